@@ -1,0 +1,89 @@
+package io.belfry.wire;
+
+import static io.belfry.wire.InvalidFieldException.quote;
+
+import java.util.regex.Pattern;
+
+/** The rules for names. Each check returns the name, or throws {@link InvalidFieldException}. */
+public final class Names {
+  /** The namespace, and the queue, of whatever names none. */
+  public static final String DEFAULT = "default";
+
+  /** Stands for every namespace in a filter. */
+  public static final String ALL_NAMESPACES = "-";
+
+  private static final Pattern GROUP = Pattern.compile("[a-z0-9-]{1,63}");
+  private static final Pattern SIMPLE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:-]{0,199}");
+
+  private Names() {}
+
+  /** Turns {@code name} or {@code namespace/name} into the latter. */
+  public static String full(String field, String name) {
+    int slash = name.indexOf('/');
+    if (slash < 0) {
+      return DEFAULT + "/" + simple(field, name);
+    }
+    namespace(field, name.substring(0, slash));
+    simple(field, name.substring(slash + 1));
+    return name;
+  }
+
+  /** The namespace of a full name. */
+  public static String namespaceOf(String fullName) {
+    return fullName.substring(0, fullName.indexOf('/'));
+  }
+
+  public static String namespace(String field, String namespace) {
+    if (namespace.equals(ALL_NAMESPACES)) {
+      throw new InvalidFieldException(field, "\"-\" stands for all namespaces and cannot name one");
+    }
+    return group(field, "namespace", namespace);
+  }
+
+  /** A namespace or {@link #ALL_NAMESPACES}; empty is the default namespace. */
+  public static String namespaceFilter(String field, String namespace) {
+    return namespace.isEmpty() ? DEFAULT : group(field, "namespace", namespace);
+  }
+
+  /** Whether a full name is in the filtered namespace, and goes on with the prefix after it. */
+  public static boolean matches(String fullName, String namespaceFilter, String prefix) {
+    int slash = fullName.indexOf('/');
+    return fullName.startsWith(prefix, slash + 1)
+        && (namespaceFilter.equals(ALL_NAMESPACES)
+            || (slash == namespaceFilter.length() && fullName.startsWith(namespaceFilter)));
+  }
+
+  public static String queue(String field, String queue) {
+    return group(field, "queue", queue);
+  }
+
+  /** A cluster's prefix. It has no dot, so no cluster's topics can be taken for another's. */
+  public static String prefix(String field, String prefix) {
+    return group(field, "prefix", prefix);
+  }
+
+  /** The name of a handler, or of a schedule or calendar within its namespace. */
+  public static String simple(String field, String name) {
+    if (name.isEmpty()) {
+      throw new InvalidFieldException(field, "a name is required");
+    }
+    if (!SIMPLE.matcher(name).matches()) {
+      throw new InvalidFieldException(
+          field,
+          quote(name)
+              + " is not a valid name: use 1 to 200 letters (a-z, A-Z), digits, '.', '_', ':' or"
+              + " '-', starting with a letter or digit");
+    }
+    return name;
+  }
+
+  private static String group(String field, String kind, String name) {
+    if (!GROUP.matcher(name).matches()) {
+      throw new InvalidFieldException(
+          field,
+          "%s is not a valid %s: use 1 to 63 lower-case letters, digits or '-'"
+              .formatted(quote(name), kind));
+    }
+    return name;
+  }
+}
