@@ -23,6 +23,7 @@
     <module>scheduler-core</module>
     <module>scheduler-client</module>
     <module>scheduler-node</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
