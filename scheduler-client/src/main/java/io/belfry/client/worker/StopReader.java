@@ -1,0 +1,120 @@
+package io.belfry.client.worker;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.belfry.internal.v1.Stop;
+import io.belfry.internal.v1.StopBatch;
+import io.belfry.wire.WorkerProtocol;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tails the control topic, and passes the stops that concern this worker to its runner. */
+final class StopReader extends Loop {
+  private static final Logger log = LoggerFactory.getLogger(StopReader.class);
+  private static final Duration POLL = Duration.ofMillis(500);
+  private static final Duration LOOK_AGAIN = Duration.ofMillis(200);
+  private static final Duration BROKER_WAIT = Duration.ofSeconds(2);
+
+  private final KafkaClients kafka;
+  private final Consumer<byte[], byte[]> consumer;
+  private final Runner runner;
+  private final CountDownLatch caughtUp = new CountDownLatch(1);
+
+  /** The ends, as they were at the start, that have yet to be reached. */
+  private final Map<TopicPartition, Long> ends = new HashMap<>();
+
+  private boolean assigned;
+
+  StopReader(KafkaClients kafka, Consumer<byte[], byte[]> consumer, Runner runner) {
+    super("belfry-control", "read " + kafka.topics.control());
+    this.kafka = kafka;
+    this.consumer = consumer;
+    this.runner = runner;
+  }
+
+  /** Whether the runner has every stop that was sent before the worker started. */
+  boolean awaitCaughtUp(Duration limit) throws InterruptedException {
+    return caughtUp.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  @Override
+  void step() throws InterruptedException {
+    if (!assigned && !assign()) {
+      pause(LOOK_AGAIN);
+      return;
+    }
+    ends.entrySet().removeIf(end -> consumer.position(end.getKey(), BROKER_WAIT) >= end.getValue());
+    if (ends.isEmpty()) {
+      caughtUp.countDown();
+    }
+    consumer.poll(POLL).forEach(this::take);
+  }
+
+  @Override
+  void finish() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  /** Seeks to the oldest stop that can still matter, if the topic is there. */
+  private boolean assign() {
+    try {
+      var partitions =
+          consumer.partitionsFor(kafka.topics.control(), BROKER_WAIT).stream()
+              .map(info -> new TopicPartition(info.topic(), info.partition()))
+              .toList();
+      if (partitions.isEmpty()) {
+        return false;
+      }
+      consumer.assign(partitions);
+      ends.putAll(consumer.endOffsets(partitions, BROKER_WAIT));
+      long since = System.currentTimeMillis() - WorkerProtocol.QUEUE_RECORD_LIFE.toMillis();
+      var firsts =
+          consumer.offsetsForTimes(
+              partitions.stream().collect(toMap(partition -> partition, partition -> since)),
+              BROKER_WAIT);
+      ends.forEach(
+          (partition, end) -> {
+            var first = firsts.get(partition);
+            consumer.seek(partition, first == null ? end : first.offset());
+          });
+      assigned = true;
+    } catch (TimeoutException e) {
+      log.debug("Kafka did not answer: {}", e.toString());
+    }
+    return assigned;
+  }
+
+  private void take(ConsumerRecord<byte[], byte[]> record) {
+    if (record.value() == null) {
+      return;
+    }
+    try {
+      List<Stop> stops =
+          StopBatch.parseFrom(record.value()).getStopsList().stream()
+              .filter(stop -> stop.getQueueTopic().equals(kafka.queueTopic))
+              .filter(stop -> stop.getWorker().isEmpty() || stop.getWorker().equals(kafka.worker))
+              .toList();
+      if (!stops.isEmpty()) {
+        runner.stop(stops);
+      }
+    } catch (InvalidProtocolBufferException e) {
+      log.warn(
+          "Passing over the malformed record at offset {} of {}-{}",
+          record.offset(),
+          record.topic(),
+          record.partition());
+    }
+  }
+}
