@@ -1,0 +1,95 @@
+package io.belfry.core.recurrence;
+
+import static io.belfry.v1.Dialect.DIALECT_ORCHESTRATOR;
+import static io.belfry.v1.Dialect.DIALECT_RRULE;
+import static io.belfry.wire.InvalidFieldException.quote;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import io.belfry.core.text.TextCursor;
+import io.belfry.core.text.Words;
+import io.belfry.v1.Dialect;
+
+/** Parses any expression, and shares the result between the schedules that use it. */
+final class Expressions {
+  private static final int MAX_LENGTH = 4096;
+
+  /** An entry weighs its text plus a fixed part; this holds some 60,000 usual ones. */
+  private static final int MAX_WEIGHT = 8_000_000;
+
+  private record Key(String text, Dialect dialect) {}
+
+  private static final Cache<Key, Expression> SHARED =
+      CacheBuilder.newBuilder()
+          .maximumWeight(MAX_WEIGHT)
+          .weigher((Key key, Expression value) -> 100 + key.text.length())
+          .build();
+
+  private Expressions() {}
+
+  static Expression parse(String text, Dialect dialect) {
+    if (text.length() > MAX_LENGTH) {
+      throw Expression.error(
+          "has %s characters; the limit is %s".formatted(text.length(), MAX_LENGTH));
+    }
+    // One-shots are mostly all different and are quick to parse, so they stay out of the cache.
+    if (text.startsWith("at(") || text.startsWith("in ")) {
+      return compile(text, dialect);
+    }
+    var key = new Key(text, dialect);
+    Expression expression = SHARED.getIfPresent(key);
+    if (expression == null) {
+      expression = compile(text, dialect);
+      if (!expression.form().isOneShot()) {
+        SHARED.put(key, expression);
+      }
+    }
+    return expression;
+  }
+
+  private static Expression compile(String text, Dialect dialect) {
+    var in = new TextCursor(Expression.FIELD, Words.clean(text));
+    if (!in.accept("CRON_TZ") && !in.accept("TZ")) {
+      return body(in, dialect);
+    }
+    in.expect("=");
+    String zone = in.until(" ");
+    if (zone.matches("(?i)GMT|UTC") && (in.peek(0) == '+' || in.peek(0) == '-')) {
+      zone += in.until(" ");
+    }
+    Expression body = body(in, dialect);
+    if (body.zone() != null
+        && !Zones.parse(Expression.FIELD, zone)
+            .equals(Zones.parse(Expression.FIELD, body.zone()))) {
+      throw Expression.error(
+          "names two zones, %s and %s".formatted(quote(zone), quote(body.zone())));
+    }
+    return new Expression(body.form(), body.dialect(), zone, body.immediately());
+  }
+
+  private static Expression body(TextCursor in, Dialect dialect) {
+    if (in.atEnd()) {
+      throw Expression.error(
+          "an expression is required, such as \"every 30s\", \"daily at 04:17\" or \"17 4 * * MON-FRI\"");
+    }
+    if (dialect == DIALECT_RRULE) {
+      throw in.expected("a rule such as RRULE:FREQ=DAILY in the rrule dialect");
+    }
+    Expression phrase = Phrases.parse(in, dialect);
+    if (phrase != null) {
+      return phrase;
+    }
+    if (dialect == DIALECT_ORCHESTRATOR) {
+      throw in.expected(DialectLimits.ORCHESTRATOR_FORMS, Phrases.KEYWORDS);
+    }
+    int start = in.mark();
+    if (in.atLetter() && in.word().length() > 1 && !in.since(start).equalsIgnoreCase("cron")) {
+      in.reset(start);
+      throw in.expected(
+          "a cron line, an RRULE, or one of the words " + String.join(", ", Phrases.KEYWORDS),
+          Phrases.KEYWORDS);
+    }
+    in.reset(start);
+    return CronLines.parse(in.until(""), dialect);
+  }
+}

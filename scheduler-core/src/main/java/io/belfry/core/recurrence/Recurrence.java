@@ -1,0 +1,30 @@
+package io.belfry.core.recurrence;
+
+import org.jspecify.annotations.Nullable;
+
+/** Nominal times in epoch milliseconds, before bounds, calendar and jitter. */
+interface Recurrence {
+  /** Stands for "no such time", and is later than every time. */
+  long NEVER = Long.MAX_VALUE;
+
+  /** The first time strictly after this instant, or {@link #NEVER}. */
+  long after(long millis);
+
+  /** The time that follows one of its own, which was computed with this UTC offset. */
+  default long after(long millis, int offsetSeconds) {
+    return after(millis);
+  }
+
+  /** The zone whose local times identify its times, or null if instants do. */
+  default @Nullable Offsets localIn() {
+    return null;
+  }
+
+  static Recurrence once(long instant) {
+    return millis -> instant > millis ? instant : NEVER;
+  }
+
+  static Recurrence grid(long first, long period) {
+    return millis -> millis < first ? first : first + ((millis - first) / period + 1) * period;
+  }
+}

@@ -1,0 +1,299 @@
+package io.belfry.core.recurrence;
+
+import static io.belfry.core.recurrence.Nominals.BEGINNING;
+import static io.belfry.core.recurrence.Recurrence.NEVER;
+
+import com.google.common.hash.Hashing;
+import io.belfry.core.calendar.BusinessCalendar;
+import io.belfry.core.recurrence.Occurrence.Verdict;
+import io.belfry.internal.v1.Position;
+import io.belfry.v1.Timing;
+import io.belfry.wire.Millis;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The due times of one schedule. Immutable and cheap to make. Its times strictly increase, and a
+ * {@link Position} stays valid under any edit that keeps the timing's anchor.
+ */
+public final class Timetable {
+  /** Leaves a day's room, so that every local time has a four-digit year. */
+  private static final long LAST_MILLIS = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
+
+  private static final int MAX_COUNTED = 1000;
+  private static final int MAX_COUNTED_WITH_MOVES = 50;
+
+  private final Timing timing;
+  private final String name;
+  private final Form form;
+  private final Setting setting;
+  private final Nominals nominals;
+  private final long earliest;
+  private final long jitter;
+
+  Timetable(Setting setting, String name) {
+    this.setting = setting;
+    this.name = name;
+    timing = setting.timing();
+    Expression expression = Expressions.parse(timing.getExpression(), timing.getDialect());
+    form = expression.form();
+    jitter = Millis.of(timing.getJitter());
+    long anchor = Millis.of(timing.getAnchorTime());
+    long beforeStart = timing.hasStartTime() ? setting.origin() - 1 : BEGINNING;
+    boolean immediately = timing.getImmediately() || expression.immediately();
+    earliest =
+        beforeStart == anchor - 1 && !immediately ? beforeStart : Math.max(anchor, beforeStart);
+    long end =
+        timing.hasEndTime() ? Math.min(Millis.of(timing.getEndTime()), LAST_MILLIS) : LAST_MILLIS;
+    nominals =
+        new Nominals(
+            form.bind(setting),
+            form.isOneShot() ? beforeStart : earliest,
+            end,
+            immediately ? anchor : NEVER);
+  }
+
+  /** The timetable of a timing from {@link Timings#resolve}. The name seeds its jitter. */
+  public static Timetable of(
+      Timing resolved, String scheduleFullName, @Nullable BusinessCalendar calendar) {
+    return new Timetable(
+        new Setting(resolved, Zones.offsets(resolved.getZone()), calendar), scheduleFullName);
+  }
+
+  /**
+   * The position at the anchor. Nothing fires at or before a nominal time that was consumed under
+   * the schedule's earlier timing, and {@code count} starts afresh.
+   */
+  public Position begin(@Nullable Position consumed) {
+    if (consumed == null) {
+      return Position.getDefaultInstance();
+    }
+    Position.Builder position = Position.newBuilder();
+    if (consumed.getAheadCount() > 0) {
+      position.setNominalMillis(consumed.getAhead(consumed.getAheadCount() - 1).getLastMillis());
+    } else if (consumed.hasNominalMillis()) {
+      position.setNominalMillis(consumed.getNominalMillis());
+    }
+    if (consumed.hasDueMillis()) {
+      position.setDueMillis(consumed.getDueMillis());
+    }
+    return position.build();
+  }
+
+  /** The next time, or null if there is none; for a fixed delay, none until a run ends. */
+  public @Nullable Occurrence next(Position position) {
+    return isSpent(position) ? null : next(position, 1);
+  }
+
+  private @Nullable Occurrence next(Position position, int countedAs) {
+    var consumed = new Consumed(nominalsAt(position), position);
+    Slot slot = take(consumed, position);
+    if (slot == null) {
+      return null;
+    }
+    boolean fires = slot.verdict() != Verdict.DENIED;
+    Position.Builder after =
+        Position.newBuilder().setFired(position.getFired() + (fires ? countedAs : 0));
+    consumed.writeTo(after);
+    if (isFixedDelay()) {
+      after.setRunning(true);
+    }
+    long due = slot.time();
+    if (jitter > 0 && fires && slot.nominal() != nominals.extra()) {
+      due += delay(due, after.setDueMillis(due).build());
+    }
+    if (position.hasDueMillis()) {
+      due = Math.max(due, position.getDueMillis() + 1);
+    }
+    boolean hasPrevious =
+        position.hasNominalMillis() && position.getNominalMillis() < slot.nominal();
+    OptionalLong previous =
+        hasPrevious ? OptionalLong.of(position.getNominalMillis()) : OptionalLong.empty();
+    return new Occurrence(
+        slot.nominal(),
+        due,
+        previous,
+        slot.verdict(),
+        slot.reason(),
+        after.setDueMillis(due).build());
+  }
+
+  private @Nullable Slot take(Consumed consumed, Position position) {
+    long first = consumed.firstPending();
+    if (first == NEVER) {
+      return null;
+    }
+    CalendarPass pass = calendarPass(position);
+    if (pass != null) {
+      return pass.takeEarliest(consumed, first);
+    }
+    consumed.addFirst(first);
+    return Slot.unchanged(first);
+  }
+
+  /** Jitter stops short of the following slot, the end, and times that the calendar denies. */
+  private long delay(long time, Position after) {
+    Slot following = take(new Consumed(nominalsAt(after), after), after);
+    long window =
+        Math.min(
+            jitter,
+            Math.min(following == null ? NEVER : following.time(), nominals.end() + 1) - time);
+    if (window <= 1) {
+      return 0;
+    }
+    long hash =
+        Hashing.murmur3_128().newHasher().putUnencodedChars(name).putLong(time).hash().asLong();
+    long delay = Math.floorMod(hash, window);
+    while (delay > 0 && isDenied(time + delay) && !isDenied(time)) {
+      delay /= 2;
+    }
+    return delay;
+  }
+
+  /**
+   * Consumes everything due at or before {@code untilMillis} without counting it against {@code
+   * count}. Takes bounded time however many there are.
+   */
+  public Span passThrough(Position position, long untilMillis) {
+    int maxCounted =
+        CalendarPass.direction(timing.getOnDenied()) == 0 ? MAX_COUNTED : MAX_COUNTED_WITH_MOVES;
+    long until = Math.min(untilMillis, LAST_MILLIS);
+    Position reached = position;
+    long first = 0;
+    long count = 0;
+    boolean more = false;
+    Occurrence next = isSpent(position) ? null : next(position, 0);
+    while (next != null && next.dueMillis() <= until) {
+      first = count == 0 ? next.dueMillis() : first;
+      reached = next.after();
+      if (++count == maxCounted) {
+        Position near = leap(reached, until);
+        more = !near.equals(reached);
+        reached = near;
+      }
+      next = next(reached, 0);
+    }
+    return new Span(first, more ? untilMillis : reached.getDueMillis(), count, more, reached);
+  }
+
+  /** Bisects for the position just before the last time that is due by {@code until}. */
+  private Position leap(Position from, long until) {
+    Position near = from;
+    long low = from.getDueMillis();
+    long high = until;
+    // The last time is usually close to the end, so the first tries are too.
+    long back = 1000;
+    while (high - low > 1) {
+      long middle = Math.max(high - back, low + (high - low) / 2);
+      Position tried = skipSlots(near, middle);
+      Occurrence next = next(tried, 0);
+      if (next != null && next.dueMillis() <= until) {
+        Occurrence second = next(next.after(), 0);
+        if (second == null || second.dueMillis() > until) {
+          return tried;
+        }
+        near = tried;
+        low = middle;
+      } else {
+        high = middle;
+        back = Math.min(8 * back, high - low);
+      }
+    }
+    return near;
+  }
+
+  /** The position after a denied time and those that follow it under the same ruling. */
+  Position skipAlike(Occurrence denied) {
+    Position after = denied.after();
+    CalendarPass pass = calendarPass(after);
+    if (pass == null || isFixedDelay()) {
+      return after;
+    }
+    long nominal = denied.nominalMillis();
+    return skipSlots(
+        after, pass.endOfRun(new Slot(nominal, nominal, Verdict.DENIED, denied.reason())));
+  }
+
+  private Position skipSlots(Position from, long until) {
+    var consumed = new Consumed(nominals, from);
+    CalendarPass pass = calendarPass(from);
+    if (pass == null) {
+      consumed.addThrough(until);
+    } else {
+      pass.takeThrough(consumed, until);
+    }
+    Position.Builder position =
+        Position.newBuilder().setFired(from.getFired()).setDueMillis(from.getDueMillis());
+    consumed.writeTo(position);
+    return position.build();
+  }
+
+  public boolean isOneShot() {
+    return form.isOneShot();
+  }
+
+  public boolean isFixedDelay() {
+    return form instanceof Form.AfterCompletion;
+  }
+
+  /** Fixed delay: whether more will follow, counted from the end of the last occurrence's run. */
+  public boolean awaitsCompletion(Position position) {
+    return position.getRunning() && next(completed(position, position.getDueMillis())) != null;
+  }
+
+  /** Fixed delay: the position once the last occurrence's run has ended, or it was skipped. */
+  public Position completed(Position position, long endMillis) {
+    if (!position.getRunning()) {
+      return position;
+    }
+    return position.toBuilder()
+        .clearRunning()
+        .setRunEndMillis(Math.max(endMillis, position.getDueMillis()))
+        .build();
+  }
+
+  /** What is allowed but probably not meant. */
+  public List<String> warnings() {
+    return setting.calendar() == null ? List.of() : Warnings.of(this);
+  }
+
+  Setting setting() {
+    return setting;
+  }
+
+  Form form() {
+    return form;
+  }
+
+  Nominals nominals() {
+    return nominals;
+  }
+
+  private boolean isSpent(Position position) {
+    return timing.getCount() > 0 && position.getFired() >= timing.getCount();
+  }
+
+  private boolean isDenied(long millis) {
+    BusinessCalendar calendar = setting.calendar();
+    return calendar != null && CalendarPass.denial(calendar, setting.offsets(), millis) != null;
+  }
+
+  private Nominals nominalsAt(Position position) {
+    return form instanceof Form.AfterCompletion delay
+        ? new Nominals(
+            delay.from(setting, position), nominals.floor(), nominals.end(), nominals.extra())
+        : nominals;
+  }
+
+  private @Nullable CalendarPass calendarPass(Position position) {
+    BusinessCalendar calendar = setting.calendar();
+    if (calendar == null) {
+      return null;
+    }
+    long floor = position.hasDueMillis() ? Math.max(earliest, position.getDueMillis()) : earliest;
+    return new CalendarPass(
+        calendar, setting.offsets(), timing.getOnDenied(), floor, nominals.end());
+  }
+}
