@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** Reads a topic from its start as a plain {@code read_committed} consumer, and checks firings. */
 public final class FiringReader implements AutoCloseable {
@@ -23,19 +23,7 @@ public final class FiringReader implements AutoCloseable {
   private final Set<String> ids = new HashSet<>();
 
   public FiringReader(String kafka, String topic) {
-    Map<String, Object> config =
-        Map.of(
-            "bootstrap.servers",
-            kafka,
-            "isolation.level",
-            "read_committed",
-            "auto.offset.reset",
-            "earliest",
-            "allow.auto.create.topics",
-            false,
-            "max.poll.records",
-            100_000);
-    consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
+    consumer = Consumers.committed(kafka);
     Eventually.until(topic + " exists", () -> !consumer.partitionsFor(topic).isEmpty());
     consumer.assign(
         consumer.partitionsFor(topic).stream()
@@ -43,12 +31,16 @@ public final class FiringReader implements AutoCloseable {
             .toList());
   }
 
+  public void readToEnd() {
+    Consumers.readToEnd(consumer, this::add);
+  }
+
   /** Reads on until each schedule has fired for a time after this one. */
   public void awaitPast(Instant time, Collection<String> schedules) {
     Eventually.holds(
         "firings due after " + time,
         () -> {
-          read();
+          readToEnd();
           assertThat(schedules.stream().filter(name -> !hasFiredAfter(name, time)).limit(10))
               .as("some schedules that have not got so far")
               .isEmpty();
@@ -86,11 +78,9 @@ public final class FiringReader implements AutoCloseable {
     return of(schedule).stream().anyMatch(firing -> firing.due().isAfter(time));
   }
 
-  private void read() {
-    for (var record : consumer.poll(Duration.ofMillis(100))) {
-      Firing firing = Firing.of(record);
-      bySchedule.computeIfAbsent(firing.schedule(), name -> new ArrayList<>()).add(firing);
-      ids.add(firing.id());
-    }
+  private void add(ConsumerRecord<String, String> record) {
+    Firing firing = Firing.of(record);
+    bySchedule.computeIfAbsent(firing.schedule(), name -> new ArrayList<>()).add(firing);
+    ids.add(firing.id());
   }
 }

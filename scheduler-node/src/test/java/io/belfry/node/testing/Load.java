@@ -94,7 +94,11 @@ public final class Load implements AutoCloseable {
 
   /** Waits until every schedule has fired for a time that is yet to come. */
   public void awaitFiring() {
-    reader.awaitPast(Instant.now(), series().stream().map(Series::schedule).toList());
+    awaitFiringPast(Instant.now());
+  }
+
+  public void awaitFiringPast(Instant time) {
+    reader.awaitPast(time, series().stream().map(Series::schedule).toList());
   }
 
   /** Stops creating, lets every schedule fire on a little, and checks all that ever fired. */

@@ -27,6 +27,11 @@ public record Series(
     assertThat(Duration.between(anchor, first).toNanos() % period.toNanos())
         .as("how far %s is off its anchor", firings.get(0))
         .isZero();
+    verifyFrom(first, firings);
+  }
+
+  /** As {@link #verify}, from this due time on. */
+  public void verifyFrom(Instant first, List<Firing> firings) {
     Instant expected = first;
     for (Firing firing : firings) {
       assertThat(firing.due()).as("the next due time of %s", schedule).isEqualTo(expected);

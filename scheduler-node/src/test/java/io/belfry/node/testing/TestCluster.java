@@ -8,6 +8,11 @@ import io.belfry.client.BelfryException;
 import io.belfry.v1.Cluster;
 import io.belfry.v1.Node;
 import io.belfry.v1.ShardStatus;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,10 +20,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaFuture;
 
 /** Real {@code belfry node} processes under a prefix of their own. */
 public final class TestCluster implements AutoCloseable {
   public static final int SHARDS = 4;
+
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
 
   /** One node's process, and its gRPC port. */
   public record Member(ChildProcess process, int port) {
@@ -29,6 +38,13 @@ public final class TestCluster implements AutoCloseable {
     /** A new client of this node alone. */
     public Belfry connect() {
       return Belfry.connect(address(), Eventually.PATIENCE);
+    }
+
+    /** Gets a path from the node's HTTP port. */
+    public HttpResponse<String> http(String path) throws IOException, InterruptedException {
+      var uri = URI.create("http://" + FreePorts.HOST + ":" + (port + 1) + path);
+      var request = HttpRequest.newBuilder(uri).timeout(Eventually.PATIENCE).build();
+      return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
     }
 
     /** The cluster as this node sees it. */
@@ -134,12 +150,13 @@ public final class TestCluster implements AutoCloseable {
     return nodes.get(addresses.indexOf(leaders.get(0)));
   }
 
-  /** Creates a target topic whose records the broker stamps, and returns its full name. */
+  /** Creates a target topic whose records the brokers stamp, and returns its full name. */
   public String createTopic(String name) {
+    int brokers = join(admin.describeCluster().nodes()).size();
     var topic =
-        new NewTopic(prefix + "-" + name, 3, (short) 1)
+        new NewTopic(prefix + "-" + name, 3, (short) brokers)
             .configs(Map.of("message.timestamp.type", "LogAppendTime"));
-    admin.createTopics(List.of(topic)).all().toCompletionStage().toCompletableFuture().join();
+    join(admin.createTopics(List.of(topic)).all());
     return topic.name();
   }
 
@@ -147,5 +164,9 @@ public final class TestCluster implements AutoCloseable {
   public void close() {
     processes.close();
     admin.close(Duration.ZERO);
+  }
+
+  private static <T> T join(KafkaFuture<T> future) {
+    return future.toCompletionStage().toCompletableFuture().join();
   }
 }
