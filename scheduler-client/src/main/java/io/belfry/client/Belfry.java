@@ -215,7 +215,7 @@ public final class Belfry implements AutoCloseable {
         results);
   }
 
-  static FieldMask mask(List<String> fields) {
+  private static FieldMask mask(List<String> fields) {
     return FieldMask.newBuilder().addAllPaths(fields).build();
   }
 
@@ -341,6 +341,10 @@ public final class Belfry implements AutoCloseable {
     var watch = new Watch(calls, filter);
     watch.next();
     return watch;
+  }
+
+  public Calendars calendars() {
+    return new Calendars(calls);
   }
 
   /** The nodes and shards, as the answering node sees them. */
