@@ -1,0 +1,160 @@
+package io.belfry.node.cli;
+
+import com.google.gson.JsonObject;
+import io.belfry.client.BelfryException;
+import io.belfry.node.cli.input.ApplyFile;
+import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.output.Formats;
+import io.belfry.v1.Calendar;
+import io.belfry.v1.ScheduleResult;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** {@code belfry apply}. */
+final class ApplyCommand {
+  private static final Key FILE =
+      Key.list("file", "FILE", "A YAML file, or - for standard input. May be repeated.").or('f');
+  private static final int MAX_WARNINGS = 20;
+
+  private enum Outcome {
+    CREATED,
+    UPDATED,
+    UNCHANGED,
+    FAILED;
+
+    String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private final Invocation in;
+  private final ApplyFile file;
+  private final Map<Outcome, Long> calendars = new EnumMap<>(Outcome.class);
+  private final Map<Outcome, Long> schedules = new EnumMap<>(Outcome.class);
+
+  /** Held back, so that a closed pipe cannot stop the changes halfway. */
+  private final List<String> warnings = new ArrayList<>();
+
+  private ApplyCommand(Invocation in) {
+    if (!in.values().has(FILE)) {
+      throw in.values().bad(FILE, "a value is required, as in -f schedules.yaml");
+    }
+    this.in = in;
+    this.file = ApplyFile.read(in.values().paths(FILE), in.defaultZone());
+  }
+
+  static Command command() {
+    return Invocation.clientCommand(
+        new Command(
+                "apply",
+                "Create or update what a YAML file declares.",
+                "The whole file is checked first. Its keys are the options of `create` and `calendar create`:",
+                "",
+                "  schedules:",
+                "    - name: report",
+                "      when: daily at 04:17",
+                "      zone: Europe/Zurich",
+                "      topic: reports")
+            .options(FILE)
+            .examples("belfry apply -f schedules.yaml"),
+        in -> new ApplyCommand(in).run());
+  }
+
+  private void run() {
+    file.undeclaredCalendars()
+        .forEach(
+            (name, line) -> {
+              if (CalendarCommands.find(in, name).isEmpty()) {
+                throw line.bad(
+                    "calendar: there is no calendar " + name + "; declare it under \"calendars:\"");
+              }
+            });
+    try {
+      file.calendars().forEach(this::apply);
+      in.client().applyAll(file.schedules(), this::count);
+    } catch (BelfryException e) {
+      if (!calendars.isEmpty() || !schedules.isEmpty()) {
+        in.terminal().error("stopped partway; it is safe to apply the file again");
+      }
+      throw e;
+    }
+    in.print(this::asJson, this::printText);
+    in.warn(warnings.subList(0, Math.min(warnings.size(), MAX_WARNINGS)));
+    if (warnings.size() > MAX_WARNINGS) {
+      in.warn(List.of("and " + (warnings.size() - MAX_WARNINGS) + " more"));
+    }
+  }
+
+  private void apply(Calendar calendar) {
+    var before = CalendarCommands.find(in, calendar.getName());
+    Calendar after = in.client().calendars().apply(calendar);
+    Outcome outcome =
+        before
+            .map(
+                old ->
+                    old.getRevision() == after.getRevision() ? Outcome.UNCHANGED : Outcome.UPDATED)
+            .orElse(Outcome.CREATED);
+    calendars.merge(outcome, 1L, Long::sum);
+  }
+
+  private void count(ScheduleResult result) {
+    String name = result.getSchedule().getName();
+    Outcome outcome =
+        switch (result.getChange()) {
+          case CHANGE_KIND_CREATED -> Outcome.CREATED;
+          case CHANGE_KIND_UNSPECIFIED ->
+              result.getStatus().getCode() == 0 ? Outcome.UNCHANGED : Outcome.FAILED;
+          default -> Outcome.UPDATED;
+        };
+    schedules.merge(outcome, 1L, Long::sum);
+    if (outcome == Outcome.FAILED) {
+      in.failed(describe(name), BelfryException.of(result.getStatus()));
+    }
+    result
+        .getSchedule()
+        .getStatus()
+        .getWarningsList()
+        .forEach(warning -> warnings.add(describe(name) + ": " + warning));
+  }
+
+  private String describe(String schedule) {
+    return file.lineOfSchedule(schedule) + ": " + schedule;
+  }
+
+  private void printText() {
+    if (!calendars.isEmpty()) {
+      in.terminal().line(summary("calendar", calendars));
+    }
+    if (!schedules.isEmpty() || calendars.isEmpty()) {
+      in.terminal().line(summary("schedule", schedules));
+    }
+  }
+
+  private static String summary(String noun, Map<Outcome, Long> counts) {
+    long total = counts.values().stream().mapToLong(Long::longValue).sum();
+    return Formats.count(total, noun)
+        + (total == 0 ? "" : ": ")
+        + counts.entrySet().stream()
+            .map(count -> count.getValue() + " " + count.getKey().word())
+            .collect(Collectors.joining(", "));
+  }
+
+  private JsonObject asJson() {
+    var json = new JsonObject();
+    json.add("calendars", asJson(calendars));
+    json.add("schedules", asJson(schedules));
+    return json;
+  }
+
+  private static JsonObject asJson(Map<Outcome, Long> counts) {
+    var json = new JsonObject();
+    for (Outcome outcome : Outcome.values()) {
+      json.addProperty(outcome.word(), counts.getOrDefault(outcome, 0L));
+    }
+    return json;
+  }
+}

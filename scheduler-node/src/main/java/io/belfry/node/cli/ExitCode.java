@@ -1,0 +1,37 @@
+package io.belfry.node.cli;
+
+import io.grpc.Status;
+
+/** How a command ended. Scripts rely on the numbers. */
+enum ExitCode {
+  OK(0, "done"),
+  FAILED(1, "any other failure, or a server that could not run"),
+  BAD_INPUT(2, "bad input: an option, an expression or a file"),
+  NOT_FOUND(3, "no such schedule or calendar"),
+  CONFLICT(4, "it exists, it has changed, or its state does not allow this"),
+  UNAVAILABLE(5, "no answer from the server"),
+  DENIED(6, "`calendar check`: the calendar denies that time");
+
+  final int number;
+  final String meaning;
+
+  ExitCode(int number, String meaning) {
+    this.number = number;
+    this.meaning = meaning;
+  }
+
+  static ExitCode of(Status.Code code) {
+    return switch (code) {
+      case INVALID_ARGUMENT, OUT_OF_RANGE -> BAD_INPUT;
+      case NOT_FOUND -> NOT_FOUND;
+      case ALREADY_EXISTS, ABORTED, FAILED_PRECONDITION -> CONFLICT;
+      case UNAVAILABLE, DEADLINE_EXCEEDED -> UNAVAILABLE;
+      default -> FAILED;
+    };
+  }
+
+  /** The code of a command with several parts: theirs if they agree, otherwise FAILED. */
+  ExitCode and(ExitCode other) {
+    return this == OK || this == other ? other : FAILED;
+  }
+}
