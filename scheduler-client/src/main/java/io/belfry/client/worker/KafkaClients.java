@@ -67,6 +67,7 @@ final class KafkaClients {
   Consumer<byte[], byte[]> newControlConsumer() {
     var config = config("control", Map.of());
     config.remove(ConsumerConfig.GROUP_ID_CONFIG);
+    config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
     return newConsumer(config);
   }
 
@@ -89,8 +90,6 @@ final class KafkaClients {
   }
 
   private static Consumer<byte[], byte[]> newConsumer(Map<String, Object> config) {
-    // A static member could not hand its partitions over by leaving.
-    config.remove(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG);
     config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
     config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
     config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");

@@ -1,8 +1,10 @@
 package io.belfry.client.worker;
 
+import io.belfry.wire.InvalidFieldException;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.common.KafkaException;
 
 /** Connects a runner to a cluster through Kafka. */
 final class KafkaTransport {
@@ -10,7 +12,7 @@ final class KafkaTransport {
   private final StopReader stops;
   private final Reporter reporter;
 
-  /** Throws Kafka's exception if it refuses the settings. Connects to nothing yet. */
+  /** Throws {@link InvalidFieldException} if Kafka's clients refuse the settings. */
   KafkaTransport(KafkaClients kafka, Runner runner) {
     var clients = new ArrayList<Closeable>();
     try {
@@ -19,7 +21,7 @@ final class KafkaTransport {
       stops = new StopReader(kafka, added(clients, kafka.newControlConsumer()), runner);
       reporter = new Reporter(kafka, added(clients, kafka.newInboxProducer()), runner);
       queue = new QueueReader(kafka, queueConsumer, balancer, runner, reporter, stops);
-    } catch (RuntimeException e) {
+    } catch (KafkaException e) {
       for (Closeable client : clients) {
         try {
           client.close();
@@ -27,7 +29,7 @@ final class KafkaTransport {
           e.addSuppressed(alsoFailed);
         }
       }
-      throw e;
+      throw refusal(e);
     }
   }
 
@@ -52,6 +54,17 @@ final class KafkaTransport {
     queue.awaitStop();
     stops.awaitStop();
     reporter.awaitStop();
+  }
+
+  /** Kafka's own message says only that it "failed to construct" a client. */
+  private static InvalidFieldException refusal(KafkaException e) {
+    Throwable cause = e;
+    while (cause.getCause() instanceof KafkaException deeper) {
+      cause = deeper;
+    }
+    var refusal = new InvalidFieldException("kafka", String.valueOf(cause.getMessage()));
+    refusal.initCause(e);
+    return refusal;
   }
 
   private static <T extends Closeable> T added(List<Closeable> clients, T client) {

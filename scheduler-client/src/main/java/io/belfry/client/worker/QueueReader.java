@@ -85,7 +85,10 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
   @Override
   void finish() {
     onPartitionsRevoked(List.copyOf(backlogs.keySet()));
-    consumer.close(CloseOptions.timeout(BROKER_WAIT));
+    // Even a static member leaves, so that its partitions do not wait for its session to end.
+    consumer.close(
+        CloseOptions.timeout(BROKER_WAIT)
+            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
   }
 
   /** Nothing is read, or written, before this: a producer would create a missing inbox. */
