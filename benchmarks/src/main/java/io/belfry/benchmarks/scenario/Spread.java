@@ -1,0 +1,27 @@
+package io.belfry.benchmarks.scenario;
+
+import com.google.common.math.Quantiles;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.ToDoubleFunction;
+
+/** One figure over several runs. */
+record Spread(double median, double min, double max) {
+  static <T> Spread of(List<T> runs, ToDoubleFunction<T> figure) {
+    List<Double> values = runs.stream().map(figure::applyAsDouble).toList();
+    return new Spread(
+        Quantiles.median().compute(values), Collections.min(values), Collections.max(values));
+  }
+
+  /** The ratio of the medians, ranging from the worst pairing of runs to the best. */
+  Spread over(Spread other) {
+    return new Spread(median / other.median, min / other.max, max / other.min);
+  }
+
+  String format(int decimals) {
+    String number = "%,." + decimals + "f";
+    return String.format(
+        Locale.ROOT, number + " (" + number + "–" + number + ")", median, min, max);
+  }
+}
