@@ -1,0 +1,136 @@
+package io.belfry.core.shard;
+
+import io.belfry.core.shard.ScheduleTable.Entry;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The order in which an owner looks at its schedules: those that are on time first, then those that
+ * are behind, in turns. Held ones are set aside. None of this is stored.
+ */
+final class Agenda {
+  /** A schedule that is later than this waits its turn behind those that are not. */
+  private static final long ON_TIME_MILLIS = 1_000;
+
+  private final ScheduleTable schedules;
+  private final Line onTime = new Line();
+  private final Line behind = new Line();
+  private final Line toReplan = new Line();
+  private final Map<String, Set<Entry>> heldByTopic = new HashMap<>();
+  private final Set<Entry> heldOtherwise = new HashSet<>();
+
+  Agenda(ScheduleTable schedules) {
+    this.schedules = schedules;
+  }
+
+  long nextWake() {
+    boolean idle = onTime.isEmpty() && behind.isEmpty() && toReplan.isEmpty();
+    return idle ? schedules.timers.earliest() : Long.MIN_VALUE;
+  }
+
+  boolean isBehind() {
+    return !onTime.isEmpty() || !behind.isEmpty();
+  }
+
+  boolean isReplanning() {
+    return !toReplan.isEmpty();
+  }
+
+  /** Starts a round. What was on time in the last one and did not fit is now behind. */
+  void gather(long now) {
+    for (Entry entry; (entry = onTime.poll()) != null; ) {
+      behind.add(entry);
+    }
+    for (Entry entry; (entry = schedules.timers.pollDue(now)) != null; ) {
+      (entry.wake() >= now - ON_TIME_MILLIS ? onTime : behind).add(entry);
+    }
+  }
+
+  @Nullable Entry pollOnTime() {
+    return onTime.poll();
+  }
+
+  @Nullable Entry pollBehind() {
+    return behind.poll();
+  }
+
+  @Nullable Entry pollToReplan() {
+    return toReplan.poll();
+  }
+
+  /** Looks at these soon, as the times that they wait for may be wrong. */
+  void replan(Collection<Entry> entries) {
+    entries.forEach(toReplan::add);
+  }
+
+  /** Sets the schedule aside until its topic is back, or its cursor changes. */
+  void holdFor(String topic, Entry entry) {
+    schedules.timers.set(entry, Timers.NEVER);
+    heldByTopic.computeIfAbsent(topic, unused -> new LinkedHashSet<>()).add(entry);
+  }
+
+  /** Sets the schedule aside until it is {@linkplain #release released}, or its cursor changes. */
+  void hold(Entry entry) {
+    schedules.timers.set(entry, Timers.NEVER);
+    heldOtherwise.add(entry);
+  }
+
+  void release(Entry entry) {
+    if (!heldOtherwise.isEmpty() && heldOtherwise.remove(entry)) {
+      rearm(entry);
+    }
+  }
+
+  void releaseTopics(Predicate<String> isReady) {
+    for (var held = heldByTopic.entrySet().iterator(); held.hasNext(); ) {
+      var topic = held.next();
+      topic.getValue().removeIf(entry -> !entry.exists());
+      if (topic.getValue().isEmpty() || isReady.test(topic.getKey())) {
+        topic.getValue().forEach(this::rearm);
+        held.remove();
+      }
+    }
+  }
+
+  /** Hands every schedule back to the state's timers, where the next owner expects it. */
+  void close() {
+    releaseTopics(topic -> true);
+    heldOtherwise.forEach(this::rearm);
+    onTime.entries.forEach(this::rearm);
+    behind.entries.forEach(this::rearm);
+  }
+
+  void rearm(Entry entry) {
+    schedules.timers.set(entry, entry.wake());
+  }
+
+  /** A queue that holds each schedule once, and passes over those deleted meanwhile. */
+  private static final class Line {
+    final Set<Entry> entries = new LinkedHashSet<>();
+
+    void add(Entry entry) {
+      entries.add(entry);
+    }
+
+    boolean isEmpty() {
+      return entries.isEmpty();
+    }
+
+    @Nullable Entry poll() {
+      for (var first = entries.iterator(); first.hasNext(); ) {
+        Entry entry = first.next();
+        first.remove();
+        if (entry.exists()) {
+          return entry;
+        }
+      }
+      return null;
+    }
+  }
+}

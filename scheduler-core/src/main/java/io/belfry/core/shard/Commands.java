@@ -1,0 +1,108 @@
+package io.belfry.core.shard;
+
+import com.google.rpc.Code;
+import io.belfry.core.shard.RequestTable.Receipt;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Result;
+import io.belfry.v1.ChangeKind;
+import io.belfry.v1.TriggerScheduleResponse;
+import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Millis;
+import java.util.function.Supplier;
+
+/** Hands each command to its handler, once per request id, and builds the answer. */
+final class Commands {
+  private final Context context;
+  private final Requests requests;
+  private final Changes changes;
+  private final Views views;
+  private final Calendars calendars;
+
+  Commands(Context context, Requests requests, Changes changes) {
+    this.context = context;
+    this.requests = requests;
+    this.changes = changes;
+    this.views = new Views(context);
+    this.calendars = new Calendars(context);
+  }
+
+  Result execute(Command command, long now) {
+    try {
+      return dispatch(command, now);
+    } catch (InvalidFieldException e) {
+      return Result.newBuilder().setError(e.toStatus()).build();
+    } catch (Refusal e) {
+      return Result.newBuilder().setError(e.toStatus()).build();
+    }
+  }
+
+  private Result dispatch(Command command, long now) {
+    String name = command.getName();
+    return switch (command.getKindCase()) {
+      case CREATE -> change(command, now, () -> changes.create(name, command.getCreate(), now));
+      case UPDATE -> change(command, now, () -> changes.update(command, now));
+      case ACTION -> act(command, now);
+      case LIST -> views.list(command.getList(), command.getBrief(), now);
+      case PREVIEW ->
+          Result.newBuilder().setPreview(views.preview(name, command.getPreview(), now)).build();
+      case CREATE_CALENDAR ->
+          changeCalendar(
+              command, now, () -> calendars.create(name, command.getCreateCalendar(), now));
+      case UPDATE_CALENDAR -> changeCalendar(command, now, () -> calendars.update(command, now));
+      case LIST_CALENDARS -> calendars.list(command.getListCalendars());
+      case COPY_CALENDAR ->
+          Result.newBuilder().setUsedBy(calendars.copy(name, command.getCopyCalendar())).build();
+      case SETTLE_CALENDAR -> {
+        calendars.settle(name, command.getSettleCalendar());
+        yield Result.newBuilder().addCalendars(calendars.current(name)).build();
+      }
+      case KIND_NOT_SET -> throw unknown();
+    };
+  }
+
+  private Result act(Command command, long now) {
+    String name = command.getName();
+    return switch (command.getAction()) {
+      case ACTION_UNSPECIFIED -> Result.getDefaultInstance();
+      case ACTION_GET -> Result.newBuilder().setSchedule(views.get(name, now)).build();
+      case ACTION_DELETE -> change(command, now, () -> changes.delete(command, now));
+      case ACTION_PAUSE -> change(command, now, () -> changes.setPaused(command, true, now));
+      case ACTION_RESUME -> change(command, now, () -> changes.setPaused(command, false, now));
+      case ACTION_SKIP_NEXT -> change(command, now, () -> changes.skipNext(command, now));
+      case ACTION_TRIGGER -> trigger(command, now);
+      case ACTION_GET_CALENDAR -> Result.newBuilder().addCalendars(calendars.get(name)).build();
+      case ACTION_DELETE_CALENDAR ->
+          changeCalendar(command, now, () -> calendars.startDelete(command));
+      case UNRECOGNIZED -> throw unknown();
+    };
+  }
+
+  private Result change(Command command, long now, Supplier<ChangeKind> change) {
+    Receipt receipt = requests.once(command, now, change);
+    boolean warn = command.hasCreate() || command.hasUpdate();
+    return Result.newBuilder()
+        .setChange(receipt.change())
+        .setSchedule(views.afterChange(command.getName(), command.getBrief(), warn, now))
+        .build();
+  }
+
+  private Result trigger(Command command, long now) {
+    long due = requests.once(command, now, () -> changes.trigger(command, now)).millis();
+    var trigger =
+        TriggerScheduleResponse.newBuilder()
+            .setFiringId(context.ids().triggered(command.getName(), due, command.getRequestId()))
+            .setDueTime(Millis.toTimestamp(due));
+    return Result.newBuilder().setTrigger(trigger).build();
+  }
+
+  private Result changeCalendar(Command command, long now, Supplier<ChangeKind> change) {
+    return Result.newBuilder()
+        .setChange(requests.once(command, now, change).change())
+        .addCalendars(calendars.current(command.getName()))
+        .build();
+  }
+
+  private static Refusal unknown() {
+    return new Refusal(Code.UNIMPLEMENTED, "the shard's owner runs a Belfry without this command");
+  }
+}

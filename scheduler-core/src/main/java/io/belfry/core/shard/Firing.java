@@ -1,0 +1,13 @@
+package io.belfry.core.shard;
+
+import io.belfry.internal.v1.OpenRun;
+import io.belfry.v1.Schedule;
+
+/**
+ * A record for a user's topic or for a queue's.
+ *
+ * @param schedule the revision that fired
+ * @param run its id, times and attempt; for a topic, nothing of it is kept
+ * @param first false when a run is published again
+ */
+public record Firing(String topic, Schedule schedule, OpenRun run, boolean first) {}

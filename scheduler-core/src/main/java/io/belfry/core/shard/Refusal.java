@@ -1,0 +1,36 @@
+package io.belfry.core.shard;
+
+import com.google.rpc.Code;
+import com.google.rpc.Status;
+
+/** A well-formed command cannot be carried out in the present state. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final Code code;
+
+  Refusal(Code code, String message) {
+    super(message, null, false, false);
+    this.code = code;
+  }
+
+  static Refusal notFound(String kind, String name) {
+    return new Refusal(Code.NOT_FOUND, "there is no " + kind + " " + name);
+  }
+
+  static Refusal exists(String kind, String name) {
+    return new Refusal(Code.ALREADY_EXISTS, "the " + kind + " " + name + " exists already");
+  }
+
+  /** An empty {@code expected} asks for no check. */
+  static void checkEtag(String name, String expected, String current) {
+    if (!expected.isEmpty() && !expected.equals(current)) {
+      throw new Refusal(
+          Code.ABORTED, name + " has changed since that etag was read; its etag is " + current);
+    }
+  }
+
+  Status toStatus() {
+    return Status.newBuilder().setCode(code.getNumber()).setMessage(getMessage()).build();
+  }
+}

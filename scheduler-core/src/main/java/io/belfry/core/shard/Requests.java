@@ -1,0 +1,86 @@
+package io.belfry.core.shard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.belfry.core.shard.RequestTable.Receipt;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.RequestPage;
+import io.belfry.v1.ChangeKind;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Carries out each change once, however often its request arrives within an hour. */
+final class Requests {
+  private static final long KEEP_MILLIS = Duration.ofHours(1).toMillis();
+  private static final int MAX_PER_PAGE = 512;
+
+  /** A page with fewer is added to, so that a trickle of requests does not take a key each. */
+  private static final int MIN_PER_PAGE = 32;
+
+  private final RequestTable table;
+  private final Transaction transaction;
+  private final Map<Long, Receipt> unwritten = new LinkedHashMap<>();
+  private int lastPage;
+
+  Requests(Context context) {
+    this.table = context.state().requests;
+    this.transaction = context.transaction();
+  }
+
+  /** Makes the change, unless this request has. A refusal is not remembered. */
+  Receipt once(Command command, long now, Supplier<ChangeKind> change) {
+    if (command.getRequestId().isEmpty()) {
+      return new Receipt(now, change.get());
+    }
+    long key = keyOf(command);
+    Receipt receipt = unwritten.getOrDefault(key, table.get(key));
+    if (receipt == null) {
+      receipt = new Receipt(now, change.get());
+      unwritten.put(key, receipt);
+    }
+    return receipt;
+  }
+
+  /** Adds the new receipts to the transaction. */
+  void write() {
+    for (var receipts = unwritten.entrySet().iterator(); receipts.hasNext(); ) {
+      if (table.page(lastPage).getKeysCount() >= MIN_PER_PAGE) {
+        lastPage = table.freePage();
+      }
+      var page = table.page(lastPage).toBuilder();
+      while (receipts.hasNext() && page.getKeysCount() < MAX_PER_PAGE) {
+        var receipt = receipts.next();
+        long expiry = receipt.getValue().millis() + KEEP_MILLIS;
+        page.addKeys(receipt.getKey())
+            .addReceipts(receipt.getValue().pack())
+            .setExpireMillis(Math.max(expiry, page.getExpireMillis()));
+      }
+      transaction.putRequestPage(lastPage, page.build());
+    }
+    unwritten.clear();
+  }
+
+  /** Empties one page whose time is up. False if there is none. */
+  boolean forgetOnePage(long now) {
+    var page = table.timers.peekDue(now);
+    if (page != null) {
+      transaction.putRequestPage(page.number, RequestPage.getDefaultInstance());
+    }
+    return page != null;
+  }
+
+  private static long keyOf(Command command) {
+    String request =
+        command.getKindCase().getNumber()
+            + " "
+            + command.getActionValue()
+            + " "
+            + command.getName()
+            + " "
+            + command.getRequestId();
+    return Hashing.farmHashFingerprint64().hashBytes(request.getBytes(UTF_8)).asLong();
+  }
+}

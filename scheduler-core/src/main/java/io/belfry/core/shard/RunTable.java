@@ -1,0 +1,164 @@
+package io.belfry.core.shard;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import io.belfry.internal.v1.OpenRun;
+import io.belfry.internal.v1.RunPage;
+import io.belfry.v1.RunState;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's open runs. Each keeps one slot for life, and a page of slots is one record, so a burst
+ * of runs costs few records and leaves no tombstones.
+ */
+final class RunTable {
+  static final int PAGE_SLOTS = 32;
+
+  /** A place for one run at a time. */
+  static final class Slot extends Timers.Timed {
+    private @Nullable OpenRun run;
+
+    OpenRun run() {
+      return requireNonNull(run);
+    }
+  }
+
+  /** The open runs of one schedule. */
+  private static final class Family {
+    final List<Slot> slots = new ArrayList<>(1);
+    int queued;
+  }
+
+  /** When runs are to be published again. */
+  final Timers<Slot> timers = new Timers<>();
+
+  private final List<Slot> slots = new ArrayList<>();
+  private final BitSet taken = new BitSet();
+  private final Map<String, Slot> byId = new HashMap<>();
+  private final Map<String, Family> bySchedule = new HashMap<>();
+  private final Multiset<String> busyWorkers = HashMultiset.create();
+
+  /** No slot below this is free. */
+  private int firstFree;
+
+  int size() {
+    return byId.size();
+  }
+
+  int pageCount() {
+    return (taken.length() + PAGE_SLOTS - 1) / PAGE_SLOTS;
+  }
+
+  int freeSlot() {
+    firstFree = taken.nextClearBit(firstFree);
+    return firstFree;
+  }
+
+  @Nullable OpenRun get(String id) {
+    Slot slot = byId.get(id);
+    return slot == null ? null : slot.run;
+  }
+
+  List<OpenRun> of(String schedule) {
+    Family family = bySchedule.get(schedule);
+    return family == null ? List.of() : family.slots.stream().map(Slot::run).toList();
+  }
+
+  int openCount(String schedule) {
+    Family family = bySchedule.get(schedule);
+    return family == null ? 0 : family.slots.size();
+  }
+
+  /** How many of the schedule's runs wait for a worker. */
+  int queuedCount(String schedule) {
+    Family family = bySchedule.get(schedule);
+    return family == null ? 0 : family.queued;
+  }
+
+  Set<String> busyWorkers() {
+    return busyWorkers.elementSet();
+  }
+
+  List<OpenRun> runningOn(String worker) {
+    return taken.stream()
+        .mapToObj(index -> slots.get(index).run())
+        .filter(run -> run.getState() == RunState.RUN_STATE_RUNNING)
+        .filter(run -> run.getWorker().equals(worker))
+        .toList();
+  }
+
+  RunPage page(int page) {
+    var result = RunPage.newBuilder();
+    int end = Math.min(slots.size(), (page + 1) * PAGE_SLOTS);
+    for (int index = page * PAGE_SLOTS; index < end; index++) {
+      OpenRun run = slots.get(index).run;
+      if (run != null) {
+        result.addRuns(run);
+      }
+    }
+    return result.build();
+  }
+
+  void putPage(int page, RunPage value) {
+    int next = 0;
+    for (int index = page * PAGE_SLOTS; index < (page + 1) * PAGE_SLOTS; index++) {
+      boolean present = next < value.getRunsCount() && value.getRuns(next).getSlot() == index;
+      put(index, present ? value.getRuns(next++) : null);
+    }
+  }
+
+  /** Returns what was in the slot. */
+  @Nullable OpenRun put(int index, @Nullable OpenRun run) {
+    while (slots.size() <= index) {
+      slots.add(new Slot());
+    }
+    Slot slot = slots.get(index);
+    OpenRun old = slot.run;
+    if (old != null) {
+      unindex(slot, old);
+    }
+    slot.run = run;
+    taken.set(index, run != null);
+    if (run == null) {
+      firstFree = Math.min(firstFree, index);
+    } else {
+      index(slot, run);
+    }
+    boolean timed = run != null && run.getState() != RunState.RUN_STATE_RUNNING;
+    timers.set(slot, timed ? slot.run().getWakeMillis() : Timers.NEVER);
+    return old;
+  }
+
+  private void index(Slot slot, OpenRun run) {
+    byId.put(run.getId(), slot);
+    Family family = bySchedule.computeIfAbsent(run.getSchedule(), name -> new Family());
+    family.slots.add(slot);
+    if (run.getState() == RunState.RUN_STATE_QUEUED) {
+      family.queued++;
+    } else if (run.getState() == RunState.RUN_STATE_RUNNING) {
+      busyWorkers.add(run.getWorker());
+    }
+  }
+
+  private void unindex(Slot slot, OpenRun run) {
+    byId.remove(run.getId());
+    Family family = requireNonNull(bySchedule.get(run.getSchedule()));
+    family.slots.remove(slot);
+    if (family.slots.isEmpty()) {
+      bySchedule.remove(run.getSchedule());
+    }
+    if (run.getState() == RunState.RUN_STATE_QUEUED) {
+      family.queued--;
+    } else if (run.getState() == RunState.RUN_STATE_RUNNING) {
+      busyWorkers.remove(run.getWorker());
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package io.belfry.core.shard;
+
+import io.belfry.core.shard.ScheduleTable.Entry;
+import io.belfry.internal.v1.Claim;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Progress;
+import io.belfry.internal.v1.Report;
+import io.belfry.internal.v1.ReportBatch;
+import io.belfry.internal.v1.Result;
+import io.belfry.v1.Schedule;
+import io.belfry.wire.Topics;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard while one node owns it. It takes commands, reports and the time, and gathers what it
+ * decides until {@link #seal}. The caller writes that in one transaction and, only then, passes on
+ * the commands' results. After any failure it calls {@link #release}, which leaves the state as it
+ * was at the last commit.
+ *
+ * <p>For one thread at a time. {@code now} is the wall clock in epoch milliseconds, and may step.
+ */
+public final class Shard {
+  /** How often the caller should tell {@link #inboxReadUpTo}. */
+  public static final long INBOX_CHECK_MILLIS = 2_000;
+
+  /** What {@link #nextWake} gives when nothing is planned. */
+  public static final long NEVER = Timers.NEVER;
+
+  // What each kind of work may add to one transaction. Each has its own share, so none starves.
+  private static final int INPUT_BYTES = 3 << 20;
+  private static final int ON_TIME_BYTES = 3 << 20;
+  private static final int BEHIND_BYTES = 2 << 20;
+  private static final int UPKEEP_BYTES = 1 << 20;
+  private static final int MAX_STEPS_PER_SHARE = 8_192;
+
+  /** What a shard needs to know of the node that owns it. */
+  public record Settings(Topics topics, String defaultZone, String tzdbVersion) {}
+
+  private final ShardState state;
+  private final Settings settings;
+  private final Targets targets;
+  private final Transaction transaction;
+  private final Agenda agenda;
+  private final Context context;
+  private final Attempts attempts;
+  private final Requests requests;
+  private final Changes changes;
+  private final Commands commands;
+  private final Leases leases = new Leases();
+  private long inboxOffset;
+  private long inputLimit;
+
+  /** Takes the state over. The claim goes out with the first commit. */
+  public Shard(
+      ShardState state, Claim claim, Settings settings, Targets targets, Supplier<UUID> uids) {
+    this.state = state;
+    this.settings = settings;
+    this.targets = targets;
+    transaction = new Transaction(state);
+    agenda = new Agenda(state.schedules);
+    context = new Context(state, transaction, agenda, settings.topics(), targets, new FiringIds());
+    attempts = new Attempts(context);
+    requests = new Requests(context);
+    changes =
+        new Changes(context, new Definitions(context, settings.defaultZone()), attempts, uids);
+    commands = new Commands(context, requests, changes);
+    inboxOffset = state.inboxOffset();
+    transaction.putClaim(claim);
+    if (!state.progress.getPlannedWith().equals(settings.tzdbVersion())) {
+      agenda.replan(state.schedules.all());
+    }
+  }
+
+  /** A refusal is a result too, and like any other holds only once the next commit succeeds. */
+  public Result execute(Command command, long now) {
+    return commands.execute(command, now);
+  }
+
+  /** Takes an inbox record; null stands for one that could not be parsed. */
+  public void report(@Nullable ReportBatch batch, long offset, long now, long monotonicNow) {
+    inboxOffset = offset + 1;
+    if (batch == null || !Attempts.isWellFormed(batch)) {
+      transaction.ignoreReport();
+      return;
+    }
+    leases.renew(batch.getWorker(), monotonicNow);
+    for (Report report : batch.getReportsList()) {
+      attempts.take(batch, report, now);
+    }
+  }
+
+  /** Everything that was in the inbox at this monotonic time has been reported. */
+  public void inboxReadUpTo(long monotonicMillis, long now) {
+    for (String worker : leases.expired(state.runs.busyWorkers(), monotonicMillis)) {
+      attempts.loseWorker(worker, now);
+    }
+  }
+
+  /** {@link Targets} may give other answers now. */
+  public void targetsChanged() {
+    agenda.releaseTopics(topic -> targets.problem(topic) == null);
+  }
+
+  /** Does one transaction's worth of what is due. */
+  public void fireDue(long now) {
+    agenda.gather(now);
+    share(ON_TIME_BYTES, () -> visit(agenda.pollOnTime(), now));
+    share(BEHIND_BYTES, () -> visit(agenda.pollBehind(), now));
+    share(BEHIND_BYTES, () -> publishOneAgain(now));
+    share(UPKEEP_BYTES, () -> visit(agenda.pollToReplan(), now));
+    share(UPKEEP_BYTES, () -> requests.forgetOnePage(now));
+  }
+
+  /** When {@link #fireDue} next has work. It may be past. */
+  public long nextWake() {
+    return Math.min(
+        agenda.nextWake(),
+        Math.min(state.runs.timers.earliest(), state.requests.timers.earliest()));
+  }
+
+  /** Whether the last {@link #fireDue} had to leave due schedules for later. */
+  public boolean isBehind() {
+    return agenda.isBehind();
+  }
+
+  /** Gives the commands or the reports that follow their share of the transaction. */
+  public void beginInputs() {
+    inputLimit = transaction.bytes() + INPUT_BYTES;
+  }
+
+  /** Whether they have used it up, so that the rest should wait for the next transaction. */
+  public boolean isFull() {
+    return transaction.bytes() >= inputLimit;
+  }
+
+  public boolean hasChanges() {
+    return transaction.bytes() > 0;
+  }
+
+  /** Ends the transaction. Follow it with {@link #committed} or {@link #release}. */
+  public Commit seal() {
+    requests.write();
+    transaction.putProgress(
+        Progress.newBuilder()
+            .setInboxOffset(inboxOffset)
+            .setPlannedWith(agenda.isReplanning() ? "" : settings.tzdbVersion())
+            .build());
+    return transaction.seal();
+  }
+
+  public void committed() {
+    transaction.committed();
+  }
+
+  /** Undoes what is not known to be committed, and ends the use of this object. */
+  public void release() {
+    transaction.rollBack();
+    agenda.close();
+  }
+
+  private void share(int bytes, BooleanSupplier step) {
+    long limit = transaction.bytes() + bytes;
+    int steps = 0;
+    while (steps < MAX_STEPS_PER_SHARE && transaction.bytes() < limit && step.getAsBoolean()) {
+      steps++;
+    }
+  }
+
+  private boolean visit(@Nullable Entry entry, long now) {
+    if (entry == null) {
+      return false;
+    }
+    try {
+      Schedule schedule = entry.definition().getSchedule();
+      new Walk(context, entry, schedule, now).advance();
+      if (entry.cursor().hasCompleteMillis() && entry.wake() <= now) {
+        changes.remove(entry, schedule, now);
+      }
+    } catch (RuntimeException e) {
+      agenda.rearm(entry);
+      throw e;
+    }
+    return true;
+  }
+
+  private boolean publishOneAgain(long now) {
+    var slot = state.runs.timers.peekDue(now);
+    if (slot != null) {
+      attempts.publishAgain(slot.run(), now);
+    }
+    return slot != null;
+  }
+}

@@ -1,0 +1,118 @@
+package io.belfry.core.shard;
+
+import io.belfry.core.shard.StateRecord.Kind;
+import io.belfry.internal.v1.CalendarCopy;
+import io.belfry.internal.v1.Claim;
+import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.Progress;
+import io.belfry.internal.v1.RequestPage;
+import io.belfry.internal.v1.RunPage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a shard stores: the last value of each key on its partition of the state topic. A
+ * standby changes it by {@link #replay} and an owner through a {@link Transaction}, both with the
+ * same whole values, so the order of keys never matters. For one thread at a time.
+ */
+public final class ShardState {
+  final ScheduleTable schedules = new ScheduleTable();
+  final RunTable runs = new RunTable();
+  final RequestTable requests = new RequestTable();
+  final CalendarTable calendars = new CalendarTable();
+
+  /** Replaced definitions that open runs still use, by {@link #pinId}. */
+  final Map<String, byte[]> pins = new HashMap<>();
+
+  Claim claim = Claim.getDefaultInstance();
+  Progress progress = Progress.getDefaultInstance();
+
+  static String pinId(String name, long revision) {
+    return name + "@" + revision;
+  }
+
+  /** Takes a committed record, or throws {@link UnreadableStateException}. */
+  public void replay(StateRecord record) {
+    switch (record.kind()) {
+      case CLAIM -> claim = record.message(Claim.parser());
+      case PROGRESS -> progress = record.message(Progress.parser());
+      case DEFINITION -> schedules.putDefinition(record.id(), record.value());
+      case CURSOR -> schedules.putCursor(record.id(), record.messageOrNull(Cursor.parser()));
+      case PINNED_DEFINITION -> putPin(record.id(), record.value());
+      case RUN_PAGE ->
+          runs.putPage(Integer.parseInt(record.id()), record.message(RunPage.parser()));
+      case REQUEST_PAGE ->
+          requests.putPage(Integer.parseInt(record.id()), record.message(RequestPage.parser()));
+      case CALENDAR -> calendars.put(record.id(), record.message(CalendarCopy.parser()));
+    }
+  }
+
+  public Claim claim() {
+    return claim;
+  }
+
+  public long inboxOffset() {
+    return progress.getInboxOffset();
+  }
+
+  public int scheduleCount() {
+    return schedules.size();
+  }
+
+  public int openRunCount() {
+    return runs.size();
+  }
+
+  /** On shard 0: the calendars whose latest change may not have reached every shard. */
+  public List<CalendarCopy> unsettledCalendars() {
+    return calendars.unsettled();
+  }
+
+  /** The record that holds a key's present value. */
+  StateRecord record(Kind kind, String id) {
+    return switch (kind) {
+      case CLAIM -> StateRecord.ofMessage(kind, id, claim);
+      case PROGRESS -> StateRecord.ofMessage(kind, id, progress);
+      case DEFINITION -> {
+        var entry = schedules.get(id);
+        yield StateRecord.of(kind, id, entry == null ? null : entry.storedDefinition());
+      }
+      case CURSOR -> {
+        var entry = schedules.get(id);
+        yield StateRecord.ofMessage(kind, id, entry == null ? null : entry.storedCursor());
+      }
+      case PINNED_DEFINITION -> StateRecord.of(kind, id, pins.get(id));
+      case RUN_PAGE -> StateRecord.ofMessage(kind, id, runs.page(Integer.parseInt(id)));
+      case REQUEST_PAGE -> StateRecord.ofMessage(kind, id, requests.page(Integer.parseInt(id)));
+      case CALENDAR -> StateRecord.ofMessage(kind, id, calendars.copies().get(id));
+    };
+  }
+
+  /** Records whose replay gives this state, in no particular order. */
+  public List<StateRecord> snapshot() {
+    var records = new ArrayList<StateRecord>();
+    records.add(record(Kind.CLAIM, ""));
+    records.add(record(Kind.PROGRESS, ""));
+    for (String name : schedules.names()) {
+      records.add(record(Kind.DEFINITION, name));
+      records.add(record(Kind.CURSOR, name));
+    }
+    pins.keySet().forEach(id -> records.add(record(Kind.PINNED_DEFINITION, id)));
+    calendars.copies().keySet().forEach(name -> records.add(record(Kind.CALENDAR, name)));
+    for (int page = 0; page < runs.pageCount(); page++) {
+      records.add(record(Kind.RUN_PAGE, Integer.toString(page)));
+    }
+    for (int page = 0; page < requests.pageCount(); page++) {
+      records.add(record(Kind.REQUEST_PAGE, Integer.toString(page)));
+    }
+    return records;
+  }
+
+  /** Returns what was there. */
+  byte @Nullable [] putPin(String id, byte @Nullable [] definition) {
+    return definition == null ? pins.remove(id) : pins.put(id, definition);
+  }
+}

@@ -1,0 +1,23 @@
+package io.belfry.core.shard;
+
+import io.belfry.v1.Schedule;
+import io.belfry.wire.Names;
+import io.belfry.wire.Topics;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of the topics that firings go to. Never blocks. */
+@FunctionalInterface
+public interface Targets {
+  /** The problem of a topic that has not been looked at yet. It holds firings but is not shown. */
+  String UNCHECKED = "the topic has not been checked yet";
+
+  /** Why the topic cannot take firings, or null if it can. */
+  @Nullable String problem(String topic);
+
+  /** The topic that a stored schedule's firings go to. */
+  static String topicOf(Schedule schedule, Topics topics) {
+    return schedule.hasHandler()
+        ? topics.queue(Names.namespaceOf(schedule.getName()), schedule.getHandler().getQueue())
+        : schedule.getTopic();
+  }
+}

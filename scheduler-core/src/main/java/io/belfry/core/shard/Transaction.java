@@ -1,0 +1,161 @@
+package io.belfry.core.shard;
+
+import io.belfry.core.shard.StateRecord.Kind;
+import io.belfry.internal.v1.CalendarCopy;
+import io.belfry.internal.v1.Claim;
+import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.Definition;
+import io.belfry.internal.v1.OpenRun;
+import io.belfry.internal.v1.Progress;
+import io.belfry.internal.v1.RequestPage;
+import io.belfry.internal.v1.Stop;
+import io.belfry.v1.Event;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The owner's only way to change the state. A change shows at once, so that the next decision sees
+ * it, and can be undone until it is committed, so that a failed commit needs no reload. A key that
+ * changes many times is written once.
+ */
+final class Transaction {
+  private static final int FIRING_BYTES = 400;
+  private static final int SMALL_RECORD_BYTES = 100;
+
+  private final ShardState state;
+  private final List<Runnable> undo = new ArrayList<>();
+  private final Map<Kind, Set<String>> changed = new EnumMap<>(Kind.class);
+  private final BitSet changedRunPages = new BitSet();
+  private List<Firing> firings = new ArrayList<>();
+  private List<Event> events = new ArrayList<>();
+  private List<Stop> stops = new ArrayList<>();
+  private int ignoredReports;
+  private long bytes;
+
+  Transaction(ShardState state) {
+    this.state = state;
+  }
+
+  /** An estimate of what has been gathered. */
+  long bytes() {
+    return bytes;
+  }
+
+  void putClaim(Claim claim) {
+    Claim old = state.claim;
+    state.claim = claim;
+    note(Kind.CLAIM, "", 0, () -> state.claim = old);
+  }
+
+  void putProgress(Progress progress) {
+    Progress old = state.progress;
+    state.progress = progress;
+    note(Kind.PROGRESS, "", 0, () -> state.progress = old);
+  }
+
+  void putDefinition(String name, @Nullable Definition definition) {
+    byte[] value = definition == null ? null : StateRecord.encode(definition);
+    byte[] old = state.schedules.putDefinition(name, value);
+    int size = value == null ? 0 : value.length;
+    note(Kind.DEFINITION, name, size, () -> state.schedules.putDefinition(name, old));
+  }
+
+  void putCursor(String name, @Nullable Cursor cursor) {
+    Cursor old = state.schedules.putCursor(name, cursor);
+    int size = cursor == null ? 0 : cursor.getSerializedSize();
+    note(Kind.CURSOR, name, size, () -> state.schedules.putCursor(name, old));
+  }
+
+  void putPin(String id, byte @Nullable [] definition) {
+    byte[] old = state.putPin(id, definition);
+    int size = definition == null ? 0 : definition.length;
+    note(Kind.PINNED_DEFINITION, id, size, () -> state.putPin(id, old));
+  }
+
+  void putRun(int slot, @Nullable OpenRun run) {
+    OpenRun old = state.runs.put(slot, run);
+    undo.add(() -> state.runs.put(slot, old));
+    int page = slot / RunTable.PAGE_SLOTS;
+    if (!changedRunPages.get(page)) {
+      changedRunPages.set(page);
+      bytes += RunTable.PAGE_SLOTS * SMALL_RECORD_BYTES;
+    }
+  }
+
+  void putRequestPage(int number, RequestPage page) {
+    RequestPage old = state.requests.putPage(number, page);
+    note(
+        Kind.REQUEST_PAGE,
+        Integer.toString(number),
+        page.getSerializedSize(),
+        () -> state.requests.putPage(number, old));
+  }
+
+  void putCalendar(String name, CalendarCopy copy) {
+    CalendarCopy old = state.calendars.put(name, copy);
+    note(Kind.CALENDAR, name, copy.getSerializedSize(), () -> state.calendars.put(name, old));
+  }
+
+  void publish(Firing firing) {
+    firings.add(firing);
+    var schedule = firing.schedule();
+    bytes +=
+        FIRING_BYTES
+            + (schedule.getHeadersCount() == 0
+                ? schedule.getPayload().size()
+                : schedule.getSerializedSize());
+  }
+
+  void record(Event event) {
+    events.add(event);
+    bytes += event.getSerializedSize();
+  }
+
+  void stop(Stop stop) {
+    stops.add(stop);
+    bytes += SMALL_RECORD_BYTES;
+  }
+
+  void ignoreReport() {
+    ignoredReports++;
+  }
+
+  /** What has been gathered. Follow it with {@link #committed} or {@link #rollBack}. */
+  Commit seal() {
+    var records = new ArrayList<StateRecord>();
+    changed.forEach((kind, ids) -> ids.forEach(id -> records.add(state.record(kind, id))));
+    changedRunPages.stream()
+        .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
+    return new Commit(records, firings, events, stops, ignoredReports);
+  }
+
+  void committed() {
+    undo.clear();
+    changed.clear();
+    changedRunPages.clear();
+    firings = new ArrayList<>();
+    events = new ArrayList<>();
+    stops = new ArrayList<>();
+    ignoredReports = 0;
+    bytes = 0;
+  }
+
+  void rollBack() {
+    for (int i = undo.size() - 1; i >= 0; i--) {
+      undo.get(i).run();
+    }
+    committed();
+  }
+
+  private void note(Kind kind, String id, int size, Runnable reverse) {
+    undo.add(reverse);
+    changed.computeIfAbsent(kind, unused -> new LinkedHashSet<>()).add(id);
+    bytes += id.length() + size + 1;
+  }
+}

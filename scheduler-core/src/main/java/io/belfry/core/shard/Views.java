@@ -1,0 +1,189 @@
+package io.belfry.core.shard;
+
+import static io.belfry.wire.Millis.toTimestamp;
+
+import com.google.protobuf.Timestamp;
+import io.belfry.core.recurrence.Previews;
+import io.belfry.core.recurrence.Timetable;
+import io.belfry.core.shard.ScheduleTable.Entry;
+import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.Result;
+import io.belfry.internal.v1.ScheduleQuery;
+import io.belfry.v1.Preview;
+import io.belfry.v1.PreviewScheduleRequest;
+import io.belfry.v1.PreviewTime;
+import io.belfry.v1.Schedule;
+import io.belfry.v1.ScheduleState;
+import io.belfry.v1.ScheduleStatus;
+import io.belfry.wire.Millis;
+import io.belfry.wire.Names;
+import java.util.List;
+
+/** Schedules as users see them. Changes nothing. */
+final class Views {
+  private static final int NEXT_TIMES = 3;
+
+  /** A list stops after looking at this many bytes of definitions, so that firing goes on. */
+  private static final int MAX_SCANNED_BYTES = 2 << 20;
+
+  private static final int MAX_LISTED_BYTES = 1 << 20;
+
+  private final Context context;
+
+  Views(Context context) {
+    this.context = context;
+  }
+
+  static String etag(Schedule schedule, Cursor cursor) {
+    return schedule.getUid().substring(0, 8)
+        + "-"
+        + schedule.getRevision()
+        + (cursor.getPaused() ? "p" : "");
+  }
+
+  Entry find(String name) {
+    Entry entry = context.state().schedules.get(name);
+    if (entry == null) {
+      throw Refusal.notFound("schedule", name);
+    }
+    return entry;
+  }
+
+  /** The schedule as a change left it, which may be gone. */
+  Schedule afterChange(String name, boolean brief, boolean warn, long now) {
+    Entry entry = context.state().schedules.get(name);
+    if (entry == null) {
+      var gone = ScheduleStatus.newBuilder().setState(ScheduleState.SCHEDULE_STATE_DELETED);
+      return Schedule.newBuilder().setName(name).setStatus(gone).build();
+    }
+    Schedule schedule = entry.definition().getSchedule();
+    var view = view(entry, schedule, brief ? 1 : NEXT_TIMES, now);
+    if (warn) {
+      List<String> warnings = context.timetable(name, schedule.getTiming()).warnings();
+      view.setStatus(view.getStatus().toBuilder().addAllWarnings(warnings));
+    }
+    return brief ? outline(view) : view.build();
+  }
+
+  Schedule get(String name, long now) {
+    Entry entry = find(name);
+    return view(entry, entry.definition().getSchedule(), NEXT_TIMES, now).build();
+  }
+
+  Result list(ScheduleQuery query, boolean brief, long now) {
+    boolean everywhere = query.getNamespace().equals(Names.ALL_NAMESPACES);
+    String range = everywhere ? "" : query.getNamespace() + "/" + query.getPrefix();
+    var names = context.state().schedules.names();
+    boolean resumes = query.getAfter().compareTo(range) >= 0;
+    var result = Result.newBuilder();
+    long scanned = 0;
+    long listed = 0;
+    String last = "";
+    for (String name : names.tailSet(resumes ? query.getAfter() : range, !resumes)) {
+      if (!name.startsWith(range)) {
+        break;
+      }
+      if (result.getSchedulesCount() >= query.getLimit()
+          || scanned > MAX_SCANNED_BYTES
+          || listed > MAX_LISTED_BYTES) {
+        return result.setStoppedAt(last).build();
+      }
+      last = name;
+      scanned += name.length();
+      if (Names.matches(name, query.getNamespace(), query.getPrefix())) {
+        Entry entry = find(name);
+        Schedule schedule = entry.definition().getSchedule();
+        scanned += entry.definitionSize();
+        if (schedule.getLabelsMap().entrySet().containsAll(query.getLabelsMap().entrySet())) {
+          var view = view(entry, schedule, 1, now);
+          Schedule found = brief ? outline(view) : view.build();
+          listed += found.getSerializedSize();
+          result.addSchedules(found);
+        }
+      }
+    }
+    return result.build();
+  }
+
+  Preview preview(String name, PreviewScheduleRequest request, long now) {
+    Entry entry = find(name);
+    Schedule schedule = entry.definition().getSchedule();
+    if (request.hasAfterTime()) {
+      Timetable timetable = context.timetable(name, schedule.getTiming());
+      return Previews.of(timetable, Millis.of(request.getAfterTime()), request.getLimit());
+    }
+    return coming(entry, schedule, request.getLimit(), now);
+  }
+
+  /** The next times that will fire, with any that are overdue. */
+  List<PreviewTime> nextFirings(Entry entry, Schedule schedule, int count, long now) {
+    if (entry.cursor().getPaused()) {
+      return List.of();
+    }
+    return coming(entry, schedule, count, now).getTimesList().stream()
+        .filter(time -> !time.getDropped())
+        .limit(count)
+        .toList();
+  }
+
+  private Preview coming(Entry entry, Schedule schedule, int count, long now) {
+    Cursor cursor = entry.cursor();
+    Timetable timetable = context.timetable(entry.name, schedule.getTiming());
+    int limit = count + cursor.getSkipsCount();
+    // The position says nothing of the present timing while eras or a pause lie between them.
+    boolean current = cursor.getErasCount() == 0 && (!cursor.getPaused() || timetable.isOneShot());
+    var preview =
+        (current
+                ? Previews.of(timetable, cursor.getPosition(), limit)
+                : Previews.of(timetable, now, limit))
+            .toBuilder();
+    for (var time : preview.getTimesBuilderList()) {
+      if (cursor.getSkipsList().contains(Millis.of(time.getNominalTime()))) {
+        time.setDropped(true).addNotes("skipped on request");
+      }
+    }
+    return preview.build();
+  }
+
+  private Schedule.Builder view(Entry entry, Schedule schedule, int nextTimes, long now) {
+    Cursor cursor = entry.cursor();
+    var status =
+        ScheduleStatus.newBuilder().setOpenRuns(context.state().runs.openCount(entry.name));
+    if (cursor.hasLastFireMillis()) {
+      status.setLastFireTime(toTimestamp(cursor.getLastFireMillis()));
+    }
+    if (cursor.hasCompleteMillis()) {
+      status
+          .setState(ScheduleState.SCHEDULE_STATE_COMPLETED)
+          .setCompleteTime(toTimestamp(cursor.getCompleteMillis()));
+    } else if (cursor.getPaused()) {
+      status.setState(ScheduleState.SCHEDULE_STATE_PAUSED);
+    } else {
+      status.addAllNextTimes(nextTimes(entry, schedule, nextTimes, now));
+      var obstacle = Publisher.obstacle(context, schedule, now - Math.min(now, entry.wake()));
+      if (obstacle == null || obstacle.reason().equals(Targets.UNCHECKED)) {
+        status.setState(ScheduleState.SCHEDULE_STATE_ACTIVE);
+      } else {
+        status.setState(ScheduleState.SCHEDULE_STATE_HELD).setHoldReason(obstacle.reason());
+      }
+    }
+    return schedule.toBuilder()
+        .setPaused(cursor.getPaused())
+        .setEtag(etag(schedule, cursor))
+        .setStatus(status);
+  }
+
+  private List<Timestamp> nextTimes(Entry entry, Schedule schedule, int count, long now) {
+    Cursor cursor = entry.cursor();
+    boolean wakesToFire =
+        cursor.getCalendarsCount() + cursor.getSkipsCount() + cursor.getTriggersCount() == 0;
+    if (count == 1 && wakesToFire) {
+      return cursor.hasWakeMillis() ? List.of(toTimestamp(cursor.getWakeMillis())) : List.of();
+    }
+    return nextFirings(entry, schedule, count, now).stream().map(PreviewTime::getDueTime).toList();
+  }
+
+  private static Schedule outline(Schedule.Builder view) {
+    return view.clearPayload().clearHeaders().build();
+  }
+}
