@@ -1,0 +1,160 @@
+package io.belfry.node.api;
+
+import io.belfry.core.calendar.BusinessCalendar;
+import io.belfry.core.recurrence.Zones;
+import io.belfry.internal.v1.Action;
+import io.belfry.internal.v1.CalendarCopy;
+import io.belfry.internal.v1.CalendarPhase;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Result;
+import io.belfry.internal.v1.ScheduleQuery;
+import io.belfry.v1.Calendar;
+import io.belfry.v1.CalendarServiceGrpc;
+import io.belfry.v1.CheckCalendarRequest;
+import io.belfry.v1.CheckCalendarResponse;
+import io.belfry.v1.CreateCalendarRequest;
+import io.belfry.v1.DeleteCalendarRequest;
+import io.belfry.v1.GetCalendarRequest;
+import io.belfry.v1.ListCalendarsRequest;
+import io.belfry.v1.ListCalendarsResponse;
+import io.belfry.v1.UpdateCalendarRequest;
+import io.belfry.wire.Names;
+import io.grpc.Status;
+import io.grpc.stub.StreamObserver;
+import java.time.Instant;
+import java.time.LocalDateTime;
+
+/** Calendars. Shard 0 decides a change, which is acknowledged once every shard has it. */
+public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBase {
+  /** The shard that decides. */
+  public static final int HOME = 0;
+
+  private final Router router;
+  private final String defaultZone;
+
+  public CalendarApi(Router router, String defaultZone) {
+    this.router = router;
+    this.defaultZone = defaultZone;
+  }
+
+  @Override
+  public void createCalendar(CreateCalendarRequest request, StreamObserver<Calendar> reply) {
+    Calendar calendar = request.getCalendar();
+    Replies.now(
+        reply,
+        () ->
+            change(
+                    Requests.change(calendar.getName(), "", request.getRequestId())
+                        .setCreateCalendar(calendar))
+                .getCalendar());
+  }
+
+  @Override
+  public void getCalendar(GetCalendarRequest request, StreamObserver<Calendar> reply) {
+    Replies.now(reply, () -> read(router, request.getName()));
+  }
+
+  @Override
+  public void listCalendars(
+      ListCalendarsRequest request, StreamObserver<ListCalendarsResponse> reply) {
+    Replies.now(
+        reply,
+        () -> {
+          var query =
+              ScheduleQuery.newBuilder()
+                  .setNamespace(Names.namespaceFilter("namespace", request.getNamespace()))
+                  .setAfter(Requests.nameBefore(request.getPageToken()))
+                  .setLimit(Requests.pageSize(request.getPageSize()));
+          Result page = atHome(router, Command.newBuilder().setListCalendars(query));
+          return ListCalendarsResponse.newBuilder()
+              .addAllCalendars(
+                  page.getCalendarsList().stream().map(CalendarCopy::getCalendar).toList())
+              .setNextPageToken(Requests.tokenAfter(page.getStoppedAt()))
+              .build();
+        });
+  }
+
+  @Override
+  public void updateCalendar(UpdateCalendarRequest request, StreamObserver<Calendar> reply) {
+    Calendar calendar = request.getCalendar();
+    Replies.now(
+        reply,
+        () ->
+            change(
+                    Requests.change(calendar.getName(), calendar.getEtag(), request.getRequestId())
+                        .setUpdateCalendar(request))
+                .getCalendar());
+  }
+
+  @Override
+  public void deleteCalendar(DeleteCalendarRequest request, StreamObserver<Calendar> reply) {
+    Replies.now(
+        reply,
+        () -> {
+          var command =
+              Requests.change(request.getName(), request.getEtag(), request.getRequestId());
+          CalendarCopy left = change(command.setAction(Action.ACTION_DELETE_CALENDAR));
+          if (left.getPhase() == CalendarPhase.CALENDAR_PHASE_LIVE) {
+            String why =
+                left.getUsedBy().isEmpty()
+                    ? " was changed while it was being deleted"
+                    : " is in use, for example by the schedule " + left.getUsedBy();
+            throw Status.FAILED_PRECONDITION
+                .withDescription("the calendar " + command.getName() + why)
+                .asRuntimeException();
+          }
+          return left.getCalendar();
+        });
+  }
+
+  @Override
+  public void checkCalendar(
+      CheckCalendarRequest request, StreamObserver<CheckCalendarResponse> reply) {
+    Replies.now(
+        reply,
+        () -> {
+          var zone =
+              Zones.parse("zone", request.getZone().isEmpty() ? defaultZone : request.getZone());
+          var time =
+              Instant.ofEpochMilli(Requests.millis("time", request.hasTime(), request.getTime()));
+          String denial =
+              BusinessCalendar.of(read(router, request.getName()))
+                  .denial(LocalDateTime.ofInstant(time, zone));
+          return CheckCalendarResponse.newBuilder()
+              .setPermitted(denial == null)
+              .setReason(denial == null ? "" : denial)
+              .build();
+        });
+  }
+
+  /** Takes a change to every shard, and returns the record once it is settled. Blocks. */
+  public CalendarCopy spread(CalendarCopy decided) {
+    CalendarCopy copy = decided;
+    while (!copy.getSettled()) {
+      var command = Command.newBuilder().setName(copy.getCalendar().getName());
+      String usedBy =
+          router.toAll(command.setCopyCalendar(copy).build()).join().stream()
+              .map(result -> Replies.accepted(result).getUsedBy())
+              .filter(name -> !name.isEmpty())
+              .findFirst()
+              .orElse("");
+      var spread = CalendarCopy.newBuilder().setVersion(copy.getVersion()).setUsedBy(usedBy);
+      copy = atHome(router, command.setSettleCalendar(spread)).getCalendars(0);
+    }
+    return copy;
+  }
+
+  static Calendar read(Router router, String name) {
+    return atHome(router, Requests.read(name).setAction(Action.ACTION_GET_CALENDAR))
+        .getCalendars(0)
+        .getCalendar();
+  }
+
+  private CalendarCopy change(Command.Builder command) {
+    return spread(atHome(router, command).getCalendars(0));
+  }
+
+  private static Result atHome(Router router, Command.Builder command) {
+    return Replies.accepted(router.toShard(HOME, command.build()).join());
+  }
+}

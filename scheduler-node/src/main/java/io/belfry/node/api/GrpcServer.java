@@ -1,0 +1,70 @@
+package io.belfry.node.api;
+
+import io.belfry.node.StartupException;
+import io.grpc.BindableService;
+import io.grpc.Server;
+import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.protobuf.services.HealthStatusManager;
+import io.grpc.protobuf.services.ProtoReflectionService;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The gRPC port, with health and reflection. */
+public final class GrpcServer implements AutoCloseable {
+  static final int MAX_MESSAGE_BYTES = 16 << 20;
+  private static final int MIN_PING_SECONDS = 5;
+  private static final int DRAIN_SECONDS = 2;
+
+  private final HealthStatusManager health = new HealthStatusManager();
+  private final Server server;
+
+  @SuppressWarnings("deprecation") // Many tools still speak only the first reflection protocol.
+  public GrpcServer(InetSocketAddress address, List<BindableService> services) {
+    var builder =
+        NettyServerBuilder.forAddress(address)
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .permitKeepAliveTime(MIN_PING_SECONDS, TimeUnit.SECONDS)
+            .permitKeepAliveWithoutCalls(true)
+            .keepAliveTime(1, TimeUnit.MINUTES)
+            .addService(health.getHealthService())
+            .addService(ProtoReflectionServiceV1.newInstance())
+            .addService(ProtoReflectionService.newInstance());
+    services.forEach(builder::addService);
+    server = builder.build();
+    setServing(false);
+    try {
+      server.start();
+    } catch (IOException e) {
+      throw new StartupException("cannot listen on " + address + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Sets the health of the server, and of each service. */
+  public void setServing(boolean serving) {
+    var status = serving ? ServingStatus.SERVING : ServingStatus.NOT_SERVING;
+    health.setStatus(HealthStatusManager.SERVICE_NAME_ALL_SERVICES, status);
+    server
+        .getServices()
+        .forEach(service -> health.setStatus(service.getServiceDescriptor().getName(), status));
+  }
+
+  /** Takes no new calls. */
+  public void stopListening() {
+    server.shutdown();
+  }
+
+  /** Gives the calls under way a moment to end. */
+  @Override
+  public void close() {
+    try {
+      server.shutdown().awaitTermination(DRAIN_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    server.shutdownNow();
+  }
+}

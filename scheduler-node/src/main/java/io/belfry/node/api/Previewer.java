@@ -1,0 +1,41 @@
+package io.belfry.node.api;
+
+import io.belfry.core.calendar.BusinessCalendar;
+import io.belfry.core.recurrence.Previews;
+import io.belfry.core.recurrence.Timetable;
+import io.belfry.core.recurrence.Timings;
+import io.belfry.v1.Preview;
+import io.belfry.v1.PreviewScheduleRequest;
+import io.belfry.v1.Timing;
+import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Names;
+
+/** Previews a stored schedule at its shard, and a given timing here. Blocks. */
+record Previewer(Router router, String defaultZone) {
+  private static final int DEFAULT_LIMIT = 6;
+
+  Preview preview(PreviewScheduleRequest request) {
+    if (request.getLimit() < 0 || request.getLimit() > Requests.MAX_ITEMS) {
+      throw new InvalidFieldException("limit", "must be from 1 to 1,000");
+    }
+    int limit = request.getLimit() == 0 ? DEFAULT_LIMIT : request.getLimit();
+    long after = Requests.millis("after_time", request.hasAfterTime(), request.getAfterTime());
+    if (!request.hasTiming()) {
+      if (request.getName().isEmpty()) {
+        throw new InvalidFieldException("timing", "give a timing, or the name of a schedule");
+      }
+      var command =
+          Requests.read(request.getName()).setPreview(request.toBuilder().setLimit(limit));
+      return router.toOwner(command.build()).join().getPreview();
+    }
+    String name = Names.full("name", request.getName().isEmpty() ? "preview" : request.getName());
+    Timing timing = Timings.resolve(request.getTiming(), null, after, defaultZone);
+    BusinessCalendar calendar =
+        timing.getCalendar().isEmpty()
+            ? null
+            : BusinessCalendar.of(
+                CalendarApi.read(router, Names.namespaceOf(name) + "/" + timing.getCalendar()));
+    Timetable timetable = Timetable.of(timing, name, calendar);
+    return Previews.of(timetable, timetable.begin(null), limit);
+  }
+}

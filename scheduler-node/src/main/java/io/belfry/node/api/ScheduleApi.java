@@ -1,0 +1,238 @@
+package io.belfry.node.api;
+
+import com.google.protobuf.FieldMask;
+import io.belfry.core.shard.Targets;
+import io.belfry.internal.v1.Action;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Result;
+import io.belfry.node.log.TargetTopics;
+import io.belfry.v1.BatchChangeResponse;
+import io.belfry.v1.BatchCreateSchedulesRequest;
+import io.belfry.v1.BatchPauseSchedulesRequest;
+import io.belfry.v1.BatchResumeSchedulesRequest;
+import io.belfry.v1.BatchSchedulesResponse;
+import io.belfry.v1.BatchUpdateSchedulesRequest;
+import io.belfry.v1.CreateScheduleRequest;
+import io.belfry.v1.DeleteScheduleRequest;
+import io.belfry.v1.GetScheduleRequest;
+import io.belfry.v1.ListSchedulesRequest;
+import io.belfry.v1.ListSchedulesResponse;
+import io.belfry.v1.PauseScheduleRequest;
+import io.belfry.v1.Preview;
+import io.belfry.v1.PreviewScheduleRequest;
+import io.belfry.v1.ResumeScheduleRequest;
+import io.belfry.v1.Schedule;
+import io.belfry.v1.ScheduleServiceGrpc;
+import io.belfry.v1.ScheduleState;
+import io.belfry.v1.SkipNextFiringRequest;
+import io.belfry.v1.TriggerScheduleRequest;
+import io.belfry.v1.TriggerScheduleResponse;
+import io.belfry.v1.UpdateScheduleRequest;
+import io.belfry.wire.Topics;
+import io.grpc.stub.StreamObserver;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Turns each request about schedules into commands for their shards. */
+public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBase {
+  private static final int TARGET_CHECK_SECONDS = 2;
+
+  private final Router router;
+  private final TargetTopics targets;
+  private final Topics topics;
+  private final ScheduleLister lister;
+  private final ScheduleBatches batches;
+  private final Previewer previewer;
+
+  public ScheduleApi(Router router, TargetTopics targets, Topics topics, String defaultZone) {
+    this.router = router;
+    this.targets = targets;
+    this.topics = topics;
+    lister = new ScheduleLister(router);
+    batches = new ScheduleBatches(router, lister);
+    previewer = new Previewer(router, defaultZone);
+  }
+
+  @Override
+  public void createSchedule(CreateScheduleRequest request, StreamObserver<Schedule> reply) {
+    Replies.later(reply, () -> withTarget(create(request.getSchedule(), request.getRequestId())));
+  }
+
+  @Override
+  public void batchCreateSchedules(
+      BatchCreateSchedulesRequest request, StreamObserver<BatchSchedulesResponse> reply) {
+    Replies.later(
+        reply,
+        () ->
+            batches.write(request.getSchedulesList(), request.getRequestId(), ScheduleApi::create));
+  }
+
+  @Override
+  public void getSchedule(GetScheduleRequest request, StreamObserver<Schedule> reply) {
+    Replies.later(
+        reply, () -> schedule(Requests.read(request.getName()).setAction(Action.ACTION_GET)));
+  }
+
+  @Override
+  public void listSchedules(
+      ListSchedulesRequest request, StreamObserver<ListSchedulesResponse> reply) {
+    Replies.now(
+        reply,
+        () -> {
+          var page =
+              lister.page(
+                  ScheduleLister.query(
+                      request.getNamespace(), request.getPrefix(), request.getLabelsMap()),
+                  Requests.nameBefore(request.getPageToken()),
+                  Requests.pageSize(request.getPageSize()),
+                  false);
+          return ListSchedulesResponse.newBuilder()
+              .addAllSchedules(page.schedules())
+              .setNextPageToken(Requests.tokenAfter(page.end()))
+              .build();
+        });
+  }
+
+  @Override
+  public void updateSchedule(UpdateScheduleRequest request, StreamObserver<Schedule> reply) {
+    Replies.later(
+        reply,
+        () ->
+            withTarget(
+                update(
+                    request.getSchedule(),
+                    request.getUpdateMask(),
+                    request.getAllowMissing(),
+                    request.getRequestId())));
+  }
+
+  @Override
+  public void batchUpdateSchedules(
+      BatchUpdateSchedulesRequest request, StreamObserver<BatchSchedulesResponse> reply) {
+    Replies.later(
+        reply,
+        () ->
+            batches.write(
+                request.getSchedulesList(),
+                request.getRequestId(),
+                (schedule, id) ->
+                    update(schedule, request.getUpdateMask(), request.getAllowMissing(), id)));
+  }
+
+  @Override
+  public void deleteSchedule(DeleteScheduleRequest request, StreamObserver<Schedule> reply) {
+    act(Action.ACTION_DELETE, request.getName(), request.getEtag(), request.getRequestId(), reply);
+  }
+
+  @Override
+  public void pauseSchedule(PauseScheduleRequest request, StreamObserver<Schedule> reply) {
+    act(Action.ACTION_PAUSE, request.getName(), request.getEtag(), request.getRequestId(), reply);
+  }
+
+  @Override
+  public void resumeSchedule(ResumeScheduleRequest request, StreamObserver<Schedule> reply) {
+    act(Action.ACTION_RESUME, request.getName(), request.getEtag(), request.getRequestId(), reply);
+  }
+
+  @Override
+  public void skipNextFiring(SkipNextFiringRequest request, StreamObserver<Schedule> reply) {
+    act(
+        Action.ACTION_SKIP_NEXT,
+        request.getName(),
+        request.getEtag(),
+        request.getRequestId(),
+        reply);
+  }
+
+  @Override
+  public void batchPauseSchedules(
+      BatchPauseSchedulesRequest request, StreamObserver<BatchChangeResponse> reply) {
+    Replies.now(
+        reply,
+        () ->
+            batches.act(
+                Action.ACTION_PAUSE,
+                request.getNamesList(),
+                request.getNamespace(),
+                request.getLabelsMap(),
+                request.getRequestId()));
+  }
+
+  @Override
+  public void batchResumeSchedules(
+      BatchResumeSchedulesRequest request, StreamObserver<BatchChangeResponse> reply) {
+    Replies.now(
+        reply,
+        () ->
+            batches.act(
+                Action.ACTION_RESUME,
+                request.getNamesList(),
+                request.getNamespace(),
+                request.getLabelsMap(),
+                request.getRequestId()));
+  }
+
+  @Override
+  public void triggerSchedule(
+      TriggerScheduleRequest request, StreamObserver<TriggerScheduleResponse> reply) {
+    Replies.later(
+        reply,
+        () -> {
+          var command =
+              Requests.change(request.getName(), request.getEtag(), request.getRequestId());
+          return router
+              .toOwner(command.setAction(Action.ACTION_TRIGGER).build())
+              .thenApply(Result::getTrigger);
+        });
+  }
+
+  @Override
+  public void previewSchedule(PreviewScheduleRequest request, StreamObserver<Preview> reply) {
+    Replies.now(reply, () -> previewer.preview(request));
+  }
+
+  private static Command.Builder create(Schedule schedule, String requestId) {
+    return Requests.change(schedule.getName(), "", requestId).setCreate(schedule);
+  }
+
+  private static Command.Builder update(
+      Schedule schedule, FieldMask mask, boolean allowMissing, String requestId) {
+    var update = UpdateScheduleRequest.newBuilder().setSchedule(schedule).setUpdateMask(mask);
+    return Requests.change(schedule.getName(), schedule.getEtag(), requestId)
+        .setUpdate(update.setAllowMissing(allowMissing));
+  }
+
+  private void act(
+      Action action, String name, String etag, String requestId, StreamObserver<Schedule> reply) {
+    Replies.later(reply, () -> schedule(Requests.change(name, etag, requestId).setAction(action)));
+  }
+
+  private CompletableFuture<Schedule> schedule(Command.Builder command) {
+    return router.toOwner(command.build()).thenApply(Result::getSchedule);
+  }
+
+  /** Waits for the first look at a new topic, so that the answer shows at once if it is missing. */
+  private CompletableFuture<Schedule> withTarget(Command.Builder command) {
+    return schedule(command)
+        .thenCompose(
+            schedule -> {
+              if (schedule.getStatus().getState() != ScheduleState.SCHEDULE_STATE_ACTIVE) {
+                return CompletableFuture.completedFuture(schedule);
+              }
+              String topic = Targets.topicOf(schedule, topics);
+              return targets
+                  .checked(topic)
+                  .completeOnTimeout(null, TARGET_CHECK_SECONDS, TimeUnit.SECONDS)
+                  .thenApply(checked -> showProblem(schedule, topic));
+            });
+  }
+
+  private Schedule showProblem(Schedule schedule, String topic) {
+    String problem = targets.problem(topic);
+    if (problem == null || problem.equals(Targets.UNCHECKED)) {
+      return schedule;
+    }
+    var held = schedule.getStatus().toBuilder().setState(ScheduleState.SCHEDULE_STATE_HELD);
+    return schedule.toBuilder().setStatus(held.setHoldReason(problem)).build();
+  }
+}

@@ -1,0 +1,5 @@
+/** The gRPC services, the routing of commands to owners, and the HTTP endpoints. */
+@NullMarked
+package io.belfry.node.api;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,125 @@
+package io.belfry.node.log;
+
+import io.belfry.core.shard.ShardState;
+import io.belfry.core.shard.StateRecord;
+import io.belfry.core.shard.UnreadableStateException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a shard's state up to date from its partition of the state topic. For one thread. */
+public final class StateTail implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(StateTail.class);
+  private static final Duration STEP = Duration.ofMillis(100);
+
+  /** Longer than a transaction can stay open before its coordinator aborts it. */
+  private static final Duration MAX_STALL = Duration.ofSeconds(25);
+
+  private final ClusterTopics cluster;
+  private final TopicPartition partition;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+  private ShardState state = new ShardState();
+  private long position;
+  private long lastAdvanceMillis = System.currentTimeMillis();
+
+  public StateTail(ClusterTopics cluster, int shard) {
+    this.cluster = cluster;
+    partition = new TopicPartition(cluster.names().state(), shard);
+    consumer = cluster.settings().newConsumer("state-" + shard);
+    consumer.assign(List.of(partition));
+    consumer.seekToBeginning(List.of(partition));
+  }
+
+  /** Another object after a rebuild. */
+  public ShardState state() {
+    return state;
+  }
+
+  /** Replays what has been committed, waiting up to the timeout or a {@link #wake} for any. */
+  public void follow(Duration timeout) {
+    // Owners commit twice a minute, so such a silence means that we were away.
+    if (System.currentTimeMillis() - lastAdvanceMillis
+        > TopicSpec.SHORTEST_TOMBSTONE_LIFE.dividedBy(2).toMillis()) {
+      rebuild("it has read nothing for days, and may have missed a delete");
+    }
+    try {
+      for (var record : consumer.poll(timeout)) {
+        if (record.key() == null) {
+          throw new UnreadableStateException("a record has no key");
+        }
+        state.replay(new StateRecord(record.key(), record.value()));
+      }
+      advanceTo(consumer.position(partition, Duration.ZERO));
+    } catch (WakeupException | TimeoutException e) {
+      LOG.trace("no position yet");
+    } catch (OffsetOutOfRangeException e) {
+      rebuild("the topic no longer holds the offset that it had reached");
+    }
+  }
+
+  /** Reads up to the first transaction that is still open. */
+  public void readCommitted() {
+    readTo(cluster.admin().endOffset(partition, IsolationLevel.READ_COMMITTED));
+  }
+
+  /**
+   * Reads to the partition's true end. After fencing, that includes every commit that was ever
+   * acknowledged, even one whose markers are still on their way.
+   */
+  public void readAll() {
+    readTo(cluster.admin().endOffset(partition, IsolationLevel.READ_UNCOMMITTED));
+  }
+
+  /** The state already reflects all before this offset, because this node wrote it. */
+  public void skipTo(long offset) {
+    consumer.seek(partition, offset);
+    advanceTo(offset);
+  }
+
+  /** From any thread. */
+  public void wake() {
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void readTo(long end) {
+    long stalledSince = System.nanoTime();
+    while (position < end) {
+      long before = position;
+      follow(STEP);
+      if (position != before) {
+        stalledSince = System.nanoTime();
+      } else if (System.nanoTime() - stalledSince > MAX_STALL.toNanos()) {
+        throw new TimeoutException(
+            "%s cannot be read past offset %d of %d".formatted(partition, position, end));
+      }
+    }
+  }
+
+  private void advanceTo(long offset) {
+    if (offset != position) {
+      position = offset;
+      lastAdvanceMillis = System.currentTimeMillis();
+    }
+  }
+
+  private void rebuild(String reason) {
+    LOG.warn("reading {} again from its start: {}", partition, reason);
+    state = new ShardState();
+    position = 0;
+    lastAdvanceMillis = System.currentTimeMillis();
+    consumer.seekToBeginning(List.of(partition));
+  }
+}

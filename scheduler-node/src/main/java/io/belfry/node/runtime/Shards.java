@@ -1,0 +1,121 @@
+package io.belfry.node.runtime;
+
+import io.belfry.core.shard.Shard;
+import io.belfry.internal.v1.Assignment;
+import io.belfry.internal.v1.Claim;
+import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Grant;
+import io.belfry.internal.v1.Result;
+import io.belfry.node.log.ClusterTopics;
+import io.belfry.node.log.TargetTopics;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+
+/** Every shard of the cluster, as this node runs it. */
+public final class Shards implements AutoCloseable {
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);
+
+  private final List<ShardRunner> runners;
+
+  /** Starts them as standbys. A fault that no retry can mend goes to {@code onFatal}. */
+  public Shards(
+      String nodeId,
+      ClusterTopics cluster,
+      TargetTopics targets,
+      Health health,
+      Shard.Settings settings,
+      MeterRegistry registry,
+      Consumer<RuntimeException> onFatal) {
+    var services =
+        new Services(nodeId, cluster, targets, health, new ShardMetrics(registry), settings);
+    runners =
+        IntStream.range(0, cluster.shards())
+            .mapToObj(number -> new ShardRunner(number, services, onFatal))
+            .toList();
+    targets.onChange(
+        () -> runners.stream().filter(ShardRunner::isOwner).forEach(ShardRunner::wake));
+    health.onChange(() -> runners.forEach(ShardRunner::wake));
+    gauge(registry, "belfry.shards.owned", "Shards that this node owns", view -> 1);
+    gauge(registry, "belfry.schedules", "Schedules in those shards", ShardView::schedules);
+    gauge(
+        registry,
+        "belfry.runs.open",
+        "Runs in those shards that have not ended",
+        ShardView::openRuns);
+  }
+
+  public int count() {
+    return runners.size();
+  }
+
+  /** Completes once this node could take any shard over without a long read. */
+  public CompletableFuture<Void> loaded() {
+    return CompletableFuture.allOf(
+        runners.stream().map(ShardRunner::loaded).toArray(CompletableFuture<?>[]::new));
+  }
+
+  public ShardView view(int shard) {
+    return runners.get(shard).view();
+  }
+
+  public List<Claim> claims() {
+    return runners.stream().map(runner -> runner.view().claim()).toList();
+  }
+
+  /** The node that owns the shard or is about to. It needs no ZooKeeper to be known. */
+  public Grant route(int shard) {
+    return runners.get(shard).route();
+  }
+
+  public void assign(Assignment assignment) {
+    for (int shard = 0; shard < Math.min(count(), assignment.getGrantsCount()); shard++) {
+      runners.get(shard).grant(assignment.getGrants(shard));
+    }
+  }
+
+  /** Fails with UNAVAILABLE if this node does not own the shard until the commit. */
+  public CompletableFuture<List<Result>> execute(int shard, List<Command> commands) {
+    return runners.get(shard).execute(commands);
+  }
+
+  public boolean ownsAny() {
+    return runners.stream().anyMatch(ShardRunner::isOwner);
+  }
+
+  public boolean isBehind() {
+    return runners.stream().anyMatch(runner -> runner.view().behind());
+  }
+
+  @Override
+  public void close() {
+    runners.forEach(ShardRunner::stop);
+    long end = System.nanoTime() + STOP_PATIENCE.toNanos();
+    try {
+      for (ShardRunner runner : runners) {
+        runner.awaitStop(Duration.ofNanos(end - System.nanoTime()));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void gauge(
+      MeterRegistry registry, String name, String help, ToIntFunction<ShardView> of) {
+    Gauge.builder(
+            name,
+            () ->
+                runners.stream()
+                    .filter(ShardRunner::isOwner)
+                    .map(ShardRunner::view)
+                    .mapToInt(of)
+                    .sum())
+        .description(help)
+        .register(registry);
+  }
+}

@@ -1,0 +1,195 @@
+package io.belfry.node.runtime;
+
+import io.belfry.core.shard.Commit;
+import io.belfry.core.shard.Shard;
+import io.belfry.core.shard.ShardState;
+import io.belfry.internal.v1.Claim;
+import io.belfry.internal.v1.Command;
+import io.belfry.node.log.InboxReader;
+import io.belfry.node.log.ShardWriter;
+import io.belfry.node.runtime.Mailbox.Request;
+import io.grpc.Status;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * One node's time as a shard's owner, from its claim to the first failure or the end of its grant.
+ * Each round takes reports, commands and due times, commits once, and only then answers.
+ *
+ * <p>It runs on the shard's thread, which anyone with news for it unparks.
+ */
+final class Tenure implements AutoCloseable {
+  /** Transactions, not records, cost the CPU, so firings this close together share one. */
+  private static final long FIRING_PACE_NANOS = Duration.ofMillis(20).toNanos();
+
+  /** Reports alone can wait longer. */
+  private static final long REPORT_PACE_NANOS = Duration.ofMillis(40).toNanos();
+
+  /** An idle owner commits this often, to keep its transactional id and learn if it is fenced. */
+  private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
+
+  /** The wall clock may step while we sleep. */
+  private static final long LONGEST_SLEEP_MILLIS = 500;
+
+  private final int number;
+  private final Services services;
+  private final ShardState state;
+  private final ShardWriter writer;
+  private final Mailbox mailbox;
+  private final Consumer<ShardView> onCommit;
+  private final Shard shard;
+  private final List<Request> carriedOut = new ArrayList<>();
+  private ShardWriter.Receipt lastReceipt;
+  private long lastCommitNanos;
+  private long targetsVersion = -1;
+
+  /** Commits the claim. The writer has fenced, and the state has been read to its end. */
+  Tenure(
+      int number,
+      Services services,
+      ShardState state,
+      Claim claim,
+      ShardWriter writer,
+      Mailbox mailbox,
+      Consumer<ShardView> onCommit) {
+    this.number = number;
+    this.services = services;
+    this.state = state;
+    this.writer = writer;
+    this.mailbox = mailbox;
+    this.onCommit = onCommit;
+    shard = new Shard(state, claim, services.settings(), services.targets(), UUID::randomUUID);
+    try {
+      lastReceipt = commit();
+    } catch (RuntimeException e) {
+      shard.release();
+      throw e;
+    }
+  }
+
+  /** The state reflects all before this offset, once this is closed. */
+  long stateEnd() {
+    return lastReceipt.stateEnd();
+  }
+
+  void run(BooleanSupplier granted) {
+    Thread thread = Thread.currentThread();
+    mailbox.open();
+    try (var inbox =
+        new InboxReader(
+            services.cluster(), number, state.inboxOffset(), () -> LockSupport.unpark(thread))) {
+      while (granted.getAsBoolean()) {
+        long wait = nanosToNextRound(inbox);
+        if (wait > 0) {
+          LockSupport.parkNanos(wait);
+        } else {
+          round(inbox);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    shard.release();
+    mailbox.close(carriedOut);
+  }
+
+  private long nanosToNextRound(InboxReader inbox) {
+    long version = services.targets().version();
+    if (version != targetsVersion) {
+      targetsVersion = version;
+      shard.targetsChanged();
+    }
+    if (mailbox.peek() != null) {
+      return 0;
+    }
+    long sinceCommit = System.nanoTime() - lastCommitNanos;
+    long now = System.currentTimeMillis();
+    long wake = Math.max(now, Math.min(shard.nextWake(), now + LONGEST_SLEEP_MILLIS));
+    long wait =
+        Math.max(TimeUnit.MILLISECONDS.toNanos(wake - now), FIRING_PACE_NANOS - sinceCommit);
+    if (!inbox.isEmpty()) {
+      wait = Math.min(wait, REPORT_PACE_NANOS - sinceCommit);
+    }
+    return Math.min(wait, IDLE_COMMIT_NANOS - sinceCommit);
+  }
+
+  private void round(InboxReader inbox) {
+    takeRequests();
+    takeReports(inbox);
+    shard.fireDue(now());
+    if (shard.hasChanges()
+        || !carriedOut.isEmpty()
+        || System.nanoTime() - lastCommitNanos >= IDLE_COMMIT_NANOS) {
+      lastReceipt = commit();
+      carriedOut.forEach(request -> request.answer().complete(request.results()));
+      carriedOut.clear();
+    }
+  }
+
+  private void takeReports(InboxReader inbox) {
+    long now = now();
+    shard.beginInputs();
+    for (InboxReader.Item item; !shard.isFull() && (item = inbox.poll()) != null; ) {
+      if (item instanceof InboxReader.Reports reports) {
+        shard.report(reports.batch(), reports.offset(), now, InboxReader.monotonicMillis());
+      } else if (item instanceof InboxReader.ReadUpTo read) {
+        shard.inboxReadUpTo(read.monotonicMillis(), now);
+      } else if (item instanceof InboxReader.Failed failed) {
+        throw failed.cause();
+      }
+    }
+  }
+
+  private void takeRequests() {
+    shard.beginInputs();
+    for (Request request; !shard.isFull() && (request = mailbox.peek()) != null; ) {
+      // A request that its sender has given up may be in another owner's hands by now.
+      boolean wanted = !request.answer().isDone();
+      if (wanted && !request.isCarriedOut()) {
+        carryOutNext(request);
+      } else {
+        mailbox.removeFirst();
+        carriedOut.add(request);
+      }
+    }
+  }
+
+  private void carryOutNext(Request request) {
+    Command command = request.commands().get(request.results().size());
+    long now = now();
+    try {
+      request.results().add(shard.execute(command, now));
+    } catch (RuntimeException e) {
+      // A fault of ours. Were the request tried again, it would end the next tenure too.
+      request
+          .answer()
+          .completeExceptionally(
+              Status.INTERNAL
+                  .withDescription("see the log of node " + services.nodeId())
+                  .asRuntimeException());
+      throw e;
+    }
+  }
+
+  private ShardWriter.Receipt commit() {
+    lastCommitNanos = System.nanoTime();
+    Commit commit = shard.seal();
+    var receipt = writer.commit(commit);
+    shard.committed();
+    services.metrics().committed(commit, System.nanoTime() - lastCommitNanos);
+    onCommit.accept(ShardView.of(state, shard.isBehind()));
+    return receipt;
+  }
+
+  private long now() {
+    return services.health().checkedNow(lastReceipt.brokerTime());
+  }
+}
