@@ -37,7 +37,9 @@ public final class Values {
                   && result.values.put(key.name(), entry.value()) != null) {
                 throw entry
                     .line()
-                    .bad(String.join(" and ", key.names()) + " are the same key; keep one");
+                    .bad(
+                        String.join(" and ", key.names().subList(0, 2))
+                            + " are the same key; keep one");
               }
             });
     return result;

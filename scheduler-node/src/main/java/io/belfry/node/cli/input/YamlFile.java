@@ -1,6 +1,7 @@
 package io.belfry.node.cli.input;
 
 import static io.belfry.wire.InvalidFieldException.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -160,6 +161,9 @@ final class YamlFile {
     if (event instanceof ScalarEvent scalar) {
       if (scalar.getTag() != null && !scalar.getTag().equals("tag:yaml.org,2002:str")) {
         throw line.bad("YAML tags are not supported; " + QUOTE_IT);
+      }
+      if (scalar.isDQuoted() && !UTF_8.newEncoder().canEncode(scalar.getValue())) {
+        throw line.bad("an escape stands for half of a character");
       }
       value = new Value.Text(line, scalar.getValue(), isNull(scalar));
     } else if (event.is(Event.ID.SequenceStart)) {

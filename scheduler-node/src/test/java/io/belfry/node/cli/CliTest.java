@@ -1,0 +1,140 @@
+package io.belfry.node.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import io.belfry.node.cli.output.Terminal;
+import io.belfry.node.testing.FreePorts;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** All that the command line does with no server. */
+class CliTest {
+  private static final String NOBODY = FreePorts.HOST + ":" + FreePorts.one();
+
+  private static Outcome belfry(String... arguments) {
+    return Outcome.of(NOBODY, arguments);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          craete,x | unknown command "craete"; did you mean "create"?
+          create,x,--hanlder,h | unknown option "--hanlder"; did you mean "--handler"?
+          --server,a:1,list | options go after the command
+          get | missing required parameter: 'NAME'
+          create,x,--when,every,5s | unexpected argument "5s"
+          create,x,--handler,h | --when: a value is required
+          create,x,--when,@daily | --handler: give either a topic or a handler
+          create,x,--when,@daily,--topic,t,--handler,h | --topic: give either
+          create,x,--when,@daily,--topic,t,--queue,q | --queue: goes with a handler
+          create,x,--when,@daily,--topic,__consumer_offsets | --topic: "__consumer_offsets" cannot
+          create,a b,--when,@daily,--topic,t | NAME: "a b" is not a valid name
+          create,x,--when,61 * * * *,--topic,t | --when:
+          create,x,--when,1s after completion,--topic,t | needs a handler
+          create,x,--when,@daily,--topic,t,--zone,America/los_angles | America/Los_Angeles
+          create,x,--when,@daily,--topic,t,--gap,maybe | --gap: expected one of shift, skip
+          create,x,--when,@daily,--topic,t,--count,0 | --count: expected a whole number from 1
+          create,x,--when,@daily,--topic,t,--jitter,5 | --jitter: expected a duration
+          create,x,--when,@daily,--topic,t,--start,01/02/2027 | --start: expected a time
+          create,x,--when,@daily,--topic,t,--end,2027-02-30 | --end: expected a date and time that
+          create,x,--when,@daily,--topic,t,--label,team | --label: expected KEY=VALUE
+          create,x,--when,@daily,--topic,t,--payload-file,absent | --payload-file: absent: no such
+          create,x,--when,@daily,--topic,t,--payload,caf\uFFFD | is not text in this locale's
+          update,x | nothing to change
+          pause | give either names or --label
+          pause,a,--label,b=c | give either names or --label
+          list,--output,xml | --output: expected one of text, json
+          list,--server,http://a | --server: "http://a" is not HOST:PORT
+          next | give an expression
+          apply | --file: a value is required
+          """)
+  void badInputGetsOneLineThatNamesTheCause(String arguments, String message) {
+    belfry(Splitter.on(',').splitToList(arguments).toArray(String[]::new)).failedWith(2, message);
+  }
+
+  @Test
+  void aServerThatIsNotThereGetsOneLine() {
+    belfry("list").failedWith(5, "no Belfry node answers at " + NOBODY, "belfry dev");
+  }
+
+  @Test
+  void helpHasExamplesAndExitCodes() {
+    assertThat(belfry("--help").text()).contains("Examples:", "5  no answer from the server");
+    assertThat(belfry("help", "create").text())
+        .isEqualTo(belfry("create", "-h").text())
+        .contains("--on-denied", "Examples:");
+  }
+
+  @Test
+  void nextShowsLocalTimeAndUtcAndMarksAClockChange() {
+    String out =
+        belfry(
+                "next",
+                "30 2 * * *",
+                "--zone",
+                "europe/zurich",
+                "--after",
+                "2027-03-27",
+                "--limit",
+                "2")
+            .text();
+
+    assertThat(out)
+        .contains("Europe/Zurich", "Sat 2027-03-27T02:30:00+01:00  2027-03-27T01:30:00Z\n")
+        .containsPattern("Sun 2027-03-28T03:00:00\\+02:00  2027-03-28T01:00:00Z  .*clock change");
+  }
+
+  @Test
+  void jsonLinesGetOneAnswerEachWhateverIsWrong() {
+    String questions =
+        """
+        {"expr":"@daily","after":"2027-01-01T00:00:00Z","limit":2,"zone":null,"id":[1]}
+        {"expr":"30 2 * * *","after":"2027-03-27T12:00:00Z","zone":"Europe/Zurich","gap":"skip","limit":1}
+        {"expr":"every 1h","after":"2027-01-01T00:00:00Z","count":1}
+        {"expr":"@daily"}
+        [
+        """;
+    var out = new ByteArrayOutputStream();
+
+    NextLines.answer(new ByteArrayInputStream(questions.getBytes(UTF_8)), new Terminal(out, out));
+
+    assertThat(out.toString(UTF_8))
+        .isEqualTo(
+            """
+            {"next":["2027-01-02T00:00:00Z","2027-01-03T00:00:00Z"]}
+            {"next":["2027-03-29T00:30:00Z"]}
+            {"next":["2027-01-01T01:00:00Z"]}
+            {"error":"after: a value is required"}
+            {"error":"the line is not a JSON object"}
+            """);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Broken pipe, OK, ''",
+    "No space left, FAILED, 'belfry: cannot write the output: No space left'"
+  })
+  void aClosedPipeIsQuietButAFullDiskIsNot(String cause, ExitCode code, String message) {
+    var out =
+        new OutputStream() {
+          @Override
+          public void write(int b) throws IOException {
+            throw new IOException(cause);
+          }
+        };
+    var err = new ByteArrayOutputStream();
+
+    assertThat(new Cli(Map.of(), new Terminal(out, err)).run("next", "@daily")).isEqualTo(code);
+    assertThat(err.toString(UTF_8).strip()).isEqualTo(message);
+  }
+}

@@ -1,0 +1,185 @@
+package io.belfry.node.cli.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.google.protobuf.util.Timestamps;
+import io.belfry.client.Belfry;
+import io.belfry.v1.Schedule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ApplyFileTest {
+  private static final String PLAIN =
+      """
+      # Nightly work
+      schedules:
+        - name: 007   # not a number
+          when: daily at 04:17
+          topic: reports
+          payload: 04:17
+          paused: no
+          labels: {country: no, since: 2027-01-01, rate: 1.10, town: Zürich}
+      """;
+
+  @TempDir Path folder;
+
+  private Path file() {
+    return folder.resolve("f.yaml");
+  }
+
+  private ApplyFile read() {
+    return ApplyFile.read(List.of(file()), () -> "Asia/Tokyo");
+  }
+
+  private ApplyFile read(String yaml) throws IOException {
+    Files.writeString(file(), yaml);
+    return read();
+  }
+
+  private Schedule only(String keys) throws IOException {
+    return read("schedules: [{name: a, topic: t, " + keys + "}]").schedules().iterator().next();
+  }
+
+  @Test
+  void everyValueIsTheTextThatWasWrittenHoweverTheFileWasSaved() throws IOException {
+    Schedule expected =
+        Belfry.schedule("default/007")
+            .when("daily at 04:17")
+            .topic("reports")
+            .payload("04:17")
+            .paused(false)
+            .label("country", "no")
+            .label("since", "2027-01-01")
+            .label("rate", "1.10")
+            .label("town", "Zürich")
+            .build();
+
+    assertThat(read(PLAIN).schedules()).containsExactly(expected);
+    assertThat(read("\uFEFF" + PLAIN.replace("\n", "\r\n")).schedules()).containsExactly(expected);
+    assertThat(read("---\n---\n" + PLAIN + "---\nschedules:\n").schedules())
+        .containsExactly(expected);
+    Files.writeString(file(), PLAIN, UTF_16);
+    assertThat(read().schedules()).containsExactly(expected);
+  }
+
+  @Test
+  void longTextOutsideTheBasicPlaneSurvives() throws IOException {
+    for (String payload : List.of("🔔".repeat(3000), "a" + "🔔".repeat(3000))) {
+      assertThat(only("when: every 1s, payload: " + payload).getPayload().toStringUtf8())
+          .isEqualTo(payload);
+    }
+  }
+
+  @Test
+  void documentsAnchorsAndFilesBesideItWork() throws IOException {
+    Files.write(folder.resolve("body"), new byte[] {0, -1});
+
+    var file =
+        read(
+            """
+            schedules:
+              - &base {name: ops/a, when: every 1m, handler: h, calendar: office, payload-file: body}
+              - <<: *base
+                name: b
+            ---
+            calendars:
+              - name: ops/office
+                days: Mon-Fri
+                deny: [2027-12-24, 12-25 Christmas Day]
+            """);
+
+    assertThat(file.schedules())
+        .extracting(Schedule::getName)
+        .containsExactly("ops/a", "default/b");
+    assertThat(file.schedules())
+        .allSatisfy(
+            schedule -> assertThat(schedule.getPayload().toByteArray()).containsExactly(0, -1));
+    assertThat(file.calendars().get(0).getDenyList())
+        .containsExactly("2027-12-24", "12-25 Christmas Day");
+    assertThat(file.undeclaredCalendars())
+        .isEqualTo(Map.of("default/office", new Place.Line(file().toString(), 3)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          when: every 1h | 2027-06-06 9:30 | 2027-06-06T00:30:00Z
+          when: every 1h, zone: Europe/Zurich | 2027-06-06T09:30:15 | 2027-06-06T07:30:15Z
+          when: TZ=UTC 0 * * * *, zone: Europe/Zurich | 2027-06-06 09:30 | 2027-06-06T09:30:00Z
+          when: every 1h | 2027-06-06T09:30:00-07:00 | 2027-06-06T16:30:00Z
+          when: every 1h, zone: UTC | 2027-06-06 | 2027-06-06T23:59:59.999Z
+          when: every 1h, zone: Europe/Zurich | 2027-03-28 02:30 | 2027-03-28T01:00:00Z
+          when: every 1h, zone: Europe/Zurich | 2027-10-31 02:30 | 2027-10-31T00:30:00Z
+          """)
+  void aTimeWithoutAnOffsetIsInTheSchedulesZone(String keys, String end, String instant)
+      throws IOException {
+    assertThat(Timestamps.toString(only(keys + ", end: " + end).getTiming().getEndTime()))
+        .isEqualTo(instant);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          `    zoen: UTC` | :9: unknown key "zoen"; did you mean "zone"?
+          `    topic: other` | :9: "topic" is given twice, first on line 5
+          `    label: {a: b}` | :9: label and labels are the same key
+          `    zone: CST` | :9: zone: "CST" is an abbreviation
+          `    headers: {ce_id: x}` | :9: header: "ce_id" is reserved
+          `    queue: {a: 1}` | :9: queue: goes with a handler
+          `    count: [1]` | :9: count: expected text but found a list
+          `    jitter: !!binary AA==` | :9: YAML tags are not supported
+          `    start: "2027` | :9: not valid YAML
+          `    header: {a: "\\ud83d"}` | :9: an escape stands for half of a character
+          `\ttopic: t` | :9: not valid YAML: found a tab
+          `  - when: */5 * * * *` | in quotes
+          `  - when: @daily` | in quotes
+          `  - {name: b, topic: t}` | :9: when: a value is required
+          `  - {name: default/007, when: in 1m, topic: t}` | :9: "default/007" is declared twice
+          `  - hello` | :9: expected schedules
+          `schedule: []` | :9: unknown key "schedule"; did you mean "schedules"?
+          `calendars: [{name: c, days: Mondy}]` | :9: days:
+          """)
+  void anErrorGivesTheFileLineAndKey(String lastLine, String message) {
+    assertThatThrownBy(() -> read(PLAIN + lastLine))
+        .isInstanceOf(BadInput.class)
+        .hasMessageStartingWith(file().toString())
+        .hasMessageContaining(message);
+  }
+
+  @Test
+  void theFirstTwentyProblemsAreReportedTogether() {
+    var failure =
+        catchThrowableOfType(BadInput.class, () -> read("schedules:\n" + "- name: a\n".repeat(50)));
+
+    assertThat(failure.problems()).hasSize(21).endsWith("stopped reading after 20 problems");
+  }
+
+  @Test
+  void anotherEncodingIsRefused() throws IOException {
+    Files.writeString(file(), PLAIN, ISO_8859_1);
+
+    assertThatThrownBy(this::read).hasMessageEndingWith("is not UTF-8 text; save it as UTF-8");
+  }
+
+  @Test
+  void deepNestingIsRefused() {
+    assertThatThrownBy(() -> read("schedules: " + "[".repeat(5000)))
+        .hasMessageContaining("nested more than");
+  }
+}
