@@ -12,10 +12,12 @@ final class ClockNotes {
 
   private final Timetable timetable;
   private final Offsets offsets;
+  private final @Nullable WallClock clock;
 
   ClockNotes(Timetable timetable) {
     this.timetable = timetable;
     offsets = timetable.setting().offsets();
+    clock = timetable.nominals().recurrence().wallClock();
   }
 
   /** Whether this nominal time was shifted out of a gap, or is one pass of a repeated time. */
@@ -65,8 +67,7 @@ final class ClockNotes {
   }
 
   private boolean skipsGaps() {
-    return timetable.nominals().recurrence() instanceof WallClock clock
-        && clock.gap() == GapPolicy.GAP_POLICY_SKIP;
+    return clock != null && clock.gap() == GapPolicy.GAP_POLICY_SKIP;
   }
 
   private @Nullable LocalPattern pattern() {
@@ -76,7 +77,7 @@ final class ClockNotes {
               ? Math.floorDiv(at.localMillis(), 1000)
               : Recurrence.NEVER;
     }
-    return timetable.nominals().recurrence() instanceof WallClock clock ? clock.pattern() : null;
+    return clock == null ? null : clock.pattern();
   }
 
   private static long firstInGap(LocalPattern pattern, Offsets.Stretch after) {

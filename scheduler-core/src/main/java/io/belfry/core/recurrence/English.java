@@ -20,11 +20,7 @@ final class English {
 
   /** "at 04:17 on weekdays"; {@code dayWords} is empty for every day. */
   static String timesOn(TimesOfDay times, String dayWords) {
-    long perDay =
-        (long) Long.bitCount(times.hours())
-            * Long.bitCount(times.minutes())
-            * Long.bitCount(times.seconds());
-    if (perDay > MAX_LISTED_TIMES) {
+    if (times.count() > MAX_LISTED_TIMES) {
       return (fields(times) + " " + dayWords).strip();
     }
     List<String> listed = new ArrayList<>();

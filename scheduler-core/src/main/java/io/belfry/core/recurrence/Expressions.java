@@ -72,12 +72,18 @@ final class Expressions {
       throw Expression.error(
           "an expression is required, such as \"every 30s\", \"daily at 04:17\" or \"17 4 * * MON-FRI\"");
     }
-    if (dialect == DIALECT_RRULE) {
-      throw in.expected("a rule such as RRULE:FREQ=DAILY in the rrule dialect");
-    }
-    Expression phrase = Phrases.parse(in, dialect);
+    Expression phrase = dialect == DIALECT_RRULE ? null : Phrases.parse(in, dialect);
     if (phrase != null) {
       return phrase;
+    }
+    if (dialect == DIALECT_RRULE || RuleParser.comesNext(in)) {
+      if (dialect != DIALECT_RRULE && dialect != Dialect.DIALECT_UNSPECIFIED) {
+        throw Expression.error(
+            "an RRULE is not part of the "
+                + Expression.nameOf(dialect)
+                + " dialect; use rrule or none");
+      }
+      return RuleParser.parse(in.until(""));
     }
     if (dialect == DIALECT_ORCHESTRATOR) {
       throw in.expected(DialectLimits.ORCHESTRATOR_FORMS, Phrases.KEYWORDS);

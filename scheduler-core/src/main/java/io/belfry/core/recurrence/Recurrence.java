@@ -20,6 +20,11 @@ interface Recurrence {
     return null;
   }
 
+  /** What places its local times, if it has any. */
+  default @Nullable WallClock wallClock() {
+    return null;
+  }
+
   static Recurrence once(long instant) {
     return millis -> instant > millis ? instant : NEVER;
   }

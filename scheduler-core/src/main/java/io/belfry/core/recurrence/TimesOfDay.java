@@ -53,6 +53,28 @@ record TimesOfDay(long hours, long minutes, long seconds) {
     return hour < 24 ? of(hour, nextBit(minutes, 0), nextBit(seconds, 0)) : -1;
   }
 
+  int count() {
+    return Long.bitCount(hours) * Long.bitCount(minutes) * Long.bitCount(seconds);
+  }
+
+  /** The time with this index, from 0, in ascending order. */
+  int get(int index) {
+    int perMinute = Long.bitCount(seconds);
+    int perHour = perMinute * Long.bitCount(minutes);
+    return of(
+        nthBit(hours, index / perHour),
+        nthBit(minutes, index % perHour / perMinute),
+        nthBit(seconds, index % perMinute));
+  }
+
+  private static int nthBit(long mask, int index) {
+    long rest = mask;
+    for (int i = 0; i < index; i++) {
+      rest &= rest - 1;
+    }
+    return Long.numberOfTrailingZeros(rest);
+  }
+
   boolean everyHour() {
     return hours == ALL_HOURS;
   }

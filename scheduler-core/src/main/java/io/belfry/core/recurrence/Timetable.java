@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Timetable {
   /** Leaves a day's room, so that every local time has a four-digit year. */
-  private static final long LAST_MILLIS = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
+  static final long LAST_MILLIS = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
 
   private static final int MAX_COUNTED = 1000;
   private static final int MAX_COUNTED_WITH_MOVES = 50;

@@ -70,6 +70,12 @@ public final class Timings {
               ? kept.getDerived().getStartOffsetSeconds()
               : Zones.offsets(timing.getZone()).at(origin));
     }
+    if (form instanceof RuleForm rule) {
+      rule.derive(
+          new Setting(
+              timing.clone().setDerived(derived).build(), Zones.offsets(timing.getZone()), null),
+          derived);
+    }
     if (!derived.build().equals(DerivedTiming.getDefaultInstance())) {
       timing.setDerived(derived);
     }

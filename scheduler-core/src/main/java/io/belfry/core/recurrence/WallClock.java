@@ -86,6 +86,11 @@ record WallClock(
     return followsElapsedTime() ? null : offsets;
   }
 
+  @Override
+  public WallClock wallClock() {
+    return this;
+  }
+
   private boolean followsElapsedTime() {
     return everyHour && repeat == REPEAT_POLICY_TWICE;
   }
