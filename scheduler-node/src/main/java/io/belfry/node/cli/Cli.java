@@ -42,7 +42,8 @@ final class Cli {
     this.root =
         new Command("belfry", "A distributed scheduler that fires every schedule exactly once.")
             .options(VERSION)
-            .subcommands(List.of(WorkerCommand.command()))
+            .subcommands(
+                List.of(DevCommand.command(), NodeCommand.command(), WorkerCommand.command()))
             .subcommands(EditCommands.all())
             .subcommands(ControlCommands.all())
             .subcommands(QueryCommands.all())

@@ -3,23 +3,19 @@ package io.belfry.node.cli;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The parts of a server, closed in reverse order by the thread that started them. SIGTERM and
- * Ctrl-C interrupt that thread, and hold the JVM until it has done so.
+ * The parts of a server, closed in reverse order when it fails, or on SIGTERM or Ctrl-C. A part
+ * that is still starting, and may be waiting for Kafka, ends with the process as in a crash.
  */
 final class Lifetime implements AutoCloseable {
-  private static final Logger log = LoggerFactory.getLogger(Lifetime.class);
-  private static final long MAX_STOP_SECONDS = 60;
+  private static final Logger LOG = LoggerFactory.getLogger(Lifetime.class);
 
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private final CountDownLatch closed = new CountDownLatch(1);
-  private final Thread owner = Thread.currentThread();
-  private boolean signalled;
-  private boolean interruptible = true;
+  private volatile boolean signalled;
 
   /** Starts a server's parts, and then waits for as long as it is to run. */
   interface Server {
@@ -33,15 +29,18 @@ final class Lifetime implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(lifetime::onSignal, "belfry-stop"));
     try (lifetime) {
       server.run(lifetime);
-    } catch (InterruptedException | RuntimeException e) {
-      if (!lifetime.isSignalled()) {
+    } catch (RuntimeException e) {
+      if (!lifetime.signalled) {
         throw e;
       }
     }
   }
 
-  <T extends AutoCloseable> T add(T part) {
+  synchronized <T extends AutoCloseable> T add(T part) {
     parts.push(part);
+    if (signalled) {
+      throw new IllegalStateException("the server is stopping");
+    }
     return part;
   }
 
@@ -49,37 +48,18 @@ final class Lifetime implements AutoCloseable {
     closed.await();
   }
 
-  private synchronized boolean isSignalled() {
-    return signalled;
-  }
-
   private void onSignal() {
-    synchronized (this) {
-      signalled = true;
-      if (interruptible) {
-        owner.interrupt();
-      }
-    }
-    try {
-      if (!closed.await(MAX_STOP_SECONDS, TimeUnit.SECONDS)) {
-        log.warn("Not stopped after {} s; exiting anyway", MAX_STOP_SECONDS);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    signalled = true;
+    close();
   }
 
   @Override
-  public void close() {
-    synchronized (this) {
-      interruptible = false;
-      Thread.interrupted();
-    }
+  public synchronized void close() {
     while (!parts.isEmpty()) {
       try {
         parts.pop().close();
       } catch (Exception e) {
-        log.warn("A part did not stop cleanly", e);
+        LOG.warn("a part of the server did not close", e);
       }
     }
     closed.countDown();

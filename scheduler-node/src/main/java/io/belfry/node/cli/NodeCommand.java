@@ -1,0 +1,150 @@
+package io.belfry.node.cli;
+
+import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
+import static io.belfry.node.cli.ServerKeys.KAFKA;
+import static io.belfry.node.cli.ServerKeys.KAFKA_PROPERTY;
+import static io.belfry.node.cli.ServerKeys.PREFIX;
+import static io.belfry.node.cli.ServerKeys.VERBOSE;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import io.belfry.node.Node;
+import io.belfry.node.NodeSettings;
+import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.input.Scalars;
+import io.belfry.node.cli.input.Values;
+import io.belfry.node.log.KafkaSettings;
+import io.belfry.wire.Topics;
+import java.nio.file.Path;
+import java.time.Duration;
+
+/** {@code belfry node}. */
+final class NodeCommand {
+  private static final Key ZOOKEEPER =
+      Key.text("zookeeper", "HOSTS", "ZooKeeper's servers, as HOST:PORT,HOST:PORT.");
+  private static final Key DATA =
+      Key.text(
+          "data",
+          "DIR",
+          "A folder for this node alone. All in it can be rebuilt. Default: .belfry/node-PORT.");
+  private static final Key PORT =
+      Key.text("port", "P", "gRPC is on P and HTTP on P+1. Default: 7420.");
+  private static final Key LISTEN =
+      Key.text("listen", "ADDRESS", "The address to listen on. Default: 127.0.0.1.");
+  private static final Key ADVERTISE =
+      Key.text(
+          "advertise",
+          "HOST",
+          "Where other nodes reach this one. Default: the address it listens on.");
+  private static final Key SHARDS =
+      Key.text(
+          "shards",
+          "N",
+          "How many shards a new cluster gets. Default: " + NodeSettings.DEFAULT_SHARDS + ".");
+  private static final Key PUBLISHERS =
+      Key.text(
+          "publishers",
+          "N|all",
+          "How many nodes publish firings; the others stand by. Default: 1.");
+  private static final Key MAX_CLOCK_SKEW =
+      Key.text(
+          "max-clock-skew",
+          "DURATION",
+          "How far this clock may be from the brokers'. Default: 1s.");
+
+  private NodeCommand() {}
+
+  static Command command() {
+    return new Command("node", "Run a member of a cluster.")
+        .settings(
+            KAFKA,
+            ZOOKEEPER,
+            DATA,
+            PORT,
+            LISTEN,
+            ADVERTISE,
+            PREFIX,
+            SHARDS,
+            PUBLISHERS,
+            DEFAULT_ZONE,
+            MAX_CLOCK_SKEW,
+            KAFKA_PROPERTY,
+            VERBOSE)
+        .examples(
+            "belfry node --kafka localhost:7422 --zookeeper localhost:7423 --port 7430",
+            "belfry node --config belfry.yaml --listen 0.0.0.0 --advertise node-1")
+        .does(NodeCommand::run);
+  }
+
+  private static void run(Invocation invocation) throws InterruptedException {
+    NodeSettings settings = settings(invocation.values());
+    Logging.toTerminal(invocation.values().isOn(VERBOSE));
+    Lifetime.run(
+        lifetime -> {
+          Node node = lifetime.add(Node.start(settings));
+          var terminal = invocation.terminal();
+          terminal.line("gRPC       " + HostAndPort.fromParts(settings.listen(), settings.port()));
+          terminal.line(
+              "Metrics    http://"
+                  + HostAndPort.fromParts(settings.listen(), settings.port() + 1)
+                  + "/metrics");
+          terminal.ready();
+          node.awaitStop();
+        });
+  }
+
+  static NodeSettings settings(Values values) {
+    String kafka =
+        ServerKeys.kafka(values)
+            .orElseThrow(() -> values.bad(KAFKA, "a value is required, such as localhost:9092"));
+    String zookeeper = String.join(",", values.each(ZOOKEEPER, text -> text.replace(" ", "")));
+    if (zookeeper.isEmpty()) {
+      throw values.bad(ZOOKEEPER, "a value is required, such as localhost:2181");
+    }
+    int port = ServerKeys.port(values, PORT, 2);
+    String listen = values.parsed(LISTEN, NodeCommand::host).orElse("127.0.0.1");
+    String advertise = values.parsed(ADVERTISE, NodeCommand::host).orElse(listen);
+    if (InetAddresses.isInetAddress(advertise)
+        && InetAddresses.forString(advertise).isAnyLocalAddress()) {
+      throw values.bad(
+          ADVERTISE,
+          "other nodes cannot reach this one at " + advertise + "; give its host name or address");
+    }
+    Duration skew = values.duration(MAX_CLOCK_SKEW).orElse(NodeSettings.DEFAULT_MAX_CLOCK_SKEW);
+    if (skew.isZero()) {
+      throw values.bad(MAX_CLOCK_SKEW, "must be more than zero");
+    }
+    return new NodeSettings(
+        new KafkaSettings(
+            kafka,
+            new Topics(ServerKeys.prefix(values, Topics.DEFAULT_PREFIX)),
+            values.pairs(KAFKA_PROPERTY)),
+        zookeeper,
+        values.path(DATA).orElse(Path.of(".belfry", "node-" + port)),
+        listen,
+        advertise,
+        port,
+        values.number(SHARDS, 1, NodeSettings.MAX_SHARDS).orElse(NodeSettings.DEFAULT_SHARDS),
+        values.parsed(PUBLISHERS, NodeCommand::publishers).orElse(1),
+        ServerKeys.defaultZone(values),
+        skew,
+        /* createTargetTopics= */ false);
+  }
+
+  private static String host(String text) {
+    if (!text.matches("[\\w.-]+") && !InetAddresses.isInetAddress(text)) {
+      throw Scalars.wrong(text, "a host name or address, without a port,");
+    }
+    return text;
+  }
+
+  private static int publishers(String text) {
+    if (text.strip().equalsIgnoreCase("all")) {
+      return NodeSettings.ALL_PUBLISHERS;
+    }
+    if (!text.strip().matches("[1-9][0-9]{0,5}")) {
+      throw Scalars.wrong(text, "a number from 1 up, or all,");
+    }
+    return Integer.parseInt(text.strip());
+  }
+}
