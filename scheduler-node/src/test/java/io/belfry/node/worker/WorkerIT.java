@@ -14,6 +14,7 @@ import io.belfry.client.worker.Worker;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Report;
 import io.belfry.node.dev.EmbeddedKafka;
+import io.belfry.node.testing.Eventually;
 import io.belfry.node.testing.FreePorts;
 import io.belfry.node.testing.Scratch;
 import io.belfry.node.testing.SharedServers;
@@ -30,7 +31,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -330,10 +330,7 @@ class WorkerIT {
   }
 
   private static ConditionFactory await() {
-    return Awaitility.await()
-        .pollInSameThread()
-        .pollInterval(Duration.ofMillis(20))
-        .atMost(Duration.ofSeconds(60));
+    return Eventually.await("the worker").pollInterval(Duration.ofMillis(20));
   }
 
   private static long now() {
