@@ -2,6 +2,7 @@ package io.belfry.core.shard;
 
 import static io.belfry.wire.Millis.toTimestamp;
 
+import com.google.common.math.LongMath;
 import com.google.protobuf.Timestamp;
 import io.belfry.core.recurrence.Previews;
 import io.belfry.core.recurrence.Timetable;
@@ -15,6 +16,7 @@ import io.belfry.v1.PreviewTime;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleState;
 import io.belfry.v1.ScheduleStatus;
+import io.belfry.v1.Timing;
 import io.belfry.wire.Millis;
 import io.belfry.wire.Names;
 import java.util.List;
@@ -128,7 +130,15 @@ final class Views {
 
   private Preview coming(Entry entry, Schedule schedule, int count, long now) {
     Cursor cursor = entry.cursor();
-    Timetable timetable = context.timetable(entry.name, schedule.getTiming());
+    Timing timing = schedule.getTiming();
+    if (timing.getCount() > 0 && cursor.getSkipsCount() > 0) {
+      // The engine takes these for firings, but they will not count.
+      timing =
+          timing.toBuilder()
+              .setCount(LongMath.saturatedAdd(timing.getCount(), cursor.getSkipsCount()))
+              .build();
+    }
+    Timetable timetable = context.timetable(entry.name, timing);
     int limit = count + cursor.getSkipsCount();
     // The position says nothing of the present timing while eras or a pause lie between them.
     boolean current = cursor.getErasCount() == 0 && (!cursor.getPaused() || timetable.isOneShot());

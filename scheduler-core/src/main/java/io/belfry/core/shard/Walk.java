@@ -15,6 +15,7 @@ import io.belfry.v1.Timing;
 import io.belfry.wire.Millis;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,16 +96,16 @@ final class Walk {
   /** Consumes what is due, as far as one turn and the target allow, and stores the cursor. */
   void advance() {
     obstacle = null;
-    while (cursor.getTriggersCount() > 0 && mayStep() && mayPublish(now)) {
+    while (firstTriggerDue() <= now && mayStep() && mayPublish(now)) {
       Publisher.fire(context, schedule, triggered(cursor.getTriggers(0)), now);
       cursor.removeTriggers(0);
       steps++;
     }
-    long wake = consumeDueTimes();
-    if (cursor.getTriggersCount() > 0) {
-      wake = Math.min(wake, cursor.getTriggers(0).getDueMillis());
-    }
-    store(wake);
+    store(Math.min(consumeDueTimes(), firstTriggerDue()));
+  }
+
+  private long firstTriggerDue() {
+    return cursor.getTriggersCount() == 0 ? Timers.NEVER : cursor.getTriggers(0).getDueMillis();
   }
 
   /** Returns when to go on. */
@@ -129,7 +130,7 @@ final class Walk {
   private boolean consume(Timetable timetable, Occurrence next) {
     long due = next.dueMillis();
     if (cursor.getSkipsCount() > 0 && cursor.getSkipsList().contains(next.nominalMillis())) {
-      keepSkipsOtherThan(next.nominalMillis());
+      forgetSkips(time -> time == next.nominalMillis());
       skip(
           timetable,
           timetable.passThrough(cursor.getPosition(), due),
@@ -222,12 +223,10 @@ final class Walk {
   private void skipEra(SkipReason unlessPaused) {
     Era era = cursor.getEras(0);
     Timetable timetable = timetable();
-    skip(
-        timetable,
-        timetable.passThrough(cursor.getPosition(), era.getUntilMillis()),
-        era.getPaused() ? SkipReason.SKIP_REASON_PAUSED : unlessPaused,
-        "",
-        era.getUntilMillis());
+    Span span = timetable.passThrough(cursor.getPosition(), era.getUntilMillis());
+    SkipReason reason = era.getPaused() ? SkipReason.SKIP_REASON_PAUSED : unlessPaused;
+    skip(timetable, span, reason, "", era.getUntilMillis());
+    forgetSkips(time -> span.count() > 0 && time <= span.lastDueMillis());
     leaveEra(timetable.next(cursor.getPosition()) == null);
   }
 
@@ -265,9 +264,8 @@ final class Walk {
     }
   }
 
-  /** Also forgets those long past, which a pause may have swallowed. */
-  private void keepSkipsOtherThan(long nominalMillis) {
-    List<Long> left = cursor.getSkipsList().stream().filter(time -> time > nominalMillis).toList();
+  private void forgetSkips(LongPredicate done) {
+    List<Long> left = cursor.getSkipsList().stream().filter(time -> !done.test(time)).toList();
     cursor.clearSkips().addAllSkips(left);
   }
 

@@ -35,7 +35,7 @@ public record KafkaSettings(String bootstrap, Topics topics, Map<String, String>
     return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
 
-  Admin newAdmin() {
+  public Admin newAdmin() {
     return Admin.create(config("admin", Map.of()));
   }
 
