@@ -36,7 +36,7 @@ public final class BusinessCalendar {
     hourDenial = outside("hours", calendar.getHoursList());
     edges.set(0);
     edges.set(Hours.MINUTES_PER_DAY);
-    limit("calendar", edges.cardinality() - 1, MAX_TIMES_OF_DAY, "different times of day");
+    limit("calendar", partsOfDay(), MAX_TIMES_OF_DAY, "different times of day");
   }
 
   /** Compiles the rules, or throws {@link InvalidFieldException}. The name is not looked at. */
@@ -85,6 +85,11 @@ public final class BusinessCalendar {
   /** The end, exclusive and at most 1440, of the minutes that every day treats like this one. */
   public int sameUntil(int minute) {
     return edges.nextSetBit(minute + 1);
+  }
+
+  /** Into how many parts {@link #sameUntil} divides a day. */
+  public int partsOfDay() {
+    return edges.cardinality() - 1;
   }
 
   private @Nullable String dayDenial(long epochDay) {

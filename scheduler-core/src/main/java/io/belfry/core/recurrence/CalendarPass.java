@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  * each.
  */
 final class CalendarPass {
-  static final int MAX_MOVE_DAYS = 366;
+  private static final int MAX_MOVE_DAYS = 366;
+
+  /** Bounds a search: the more parts a calendar's day has, the fewer days a time may move. */
+  private static final int MAX_RUNS = 4032;
 
   /** Keeps a position small. Beyond it the oldest waiting time is skipped instead of moved. */
   private static final int MAX_RANGES = 1000;
@@ -31,8 +34,10 @@ final class CalendarPass {
   private final Offsets offsets;
   private final DeniedPolicy policy;
   private final int direction;
+  private final int maxMoveDays;
   private final long floor;
   private final long end;
+  private final Runnable onLookUp;
 
   /** For each part of the day, the latest stretch of days found to deny it. */
   private final Map<Integer, DeniedDays> denied = new HashMap<>();
@@ -41,7 +46,14 @@ final class CalendarPass {
 
   /** Nothing moves back to {@code floor} or before it, nor on beyond {@code end}. */
   CalendarPass(
-      BusinessCalendar calendar, Offsets offsets, DeniedPolicy policy, long floor, long end) {
+      BusinessCalendar calendar,
+      Offsets offsets,
+      DeniedPolicy policy,
+      long floor,
+      long end,
+      Runnable onLookUp) {
+    this.onLookUp = onLookUp;
+    this.maxMoveDays = Math.min(MAX_MOVE_DAYS, MAX_RUNS / calendar.partsOfDay());
     this.calendar = calendar;
     this.offsets = offsets;
     this.policy = policy;
@@ -96,7 +108,7 @@ final class CalendarPass {
 
   /** Consumes every slot up to an instant, run by run. */
   void takeThrough(Consumed consumed, long until) {
-    consumed.addThrough(direction > 0 ? until - (MAX_MOVE_DAYS + 2) * DAY : until);
+    consumed.addThrough(direction > 0 ? until - (maxMoveDays + 2) * DAY : until);
     long horizon = horizon(until);
     long nominal = consumed.firstPending();
     while (direction != 0 && nominal <= horizon) {
@@ -110,6 +122,7 @@ final class CalendarPass {
   }
 
   private Slot place(long nominal) {
+    onLookUp.run();
     String denial = denial(calendar, offsets, nominal);
     if (denial == null) {
       return Slot.unchanged(nominal);
@@ -140,7 +153,8 @@ final class CalendarPass {
     int part = step * calendar.sameUntil(minute);
     DeniedDays known = denied.get(part);
     long day = from + step;
-    while (Math.abs(day - from) <= MAX_MOVE_DAYS) {
+    while (Math.abs(day - from) <= maxMoveDays) {
+      onLookUp.run();
       if (known != null && day >= known.first && day <= known.last) {
         day = (step > 0 ? known.last : known.first) + step;
       } else if (calendar.denial(day, minute) != null) {
@@ -151,7 +165,7 @@ final class CalendarPass {
     }
     denied.put(
         part, step > 0 ? new DeniedDays(from + 1, day - 1) : new DeniedDays(day + 1, from - 1));
-    return Math.abs(day - from) <= MAX_MOVE_DAYS ? day : NEVER;
+    return Math.abs(day - from) <= maxMoveDays ? day : NEVER;
   }
 
   /** No nominal time beyond this has its slot at or before {@code time}. */
@@ -164,8 +178,7 @@ final class CalendarPass {
     for (int minute = 0; minute < MINUTES_PER_DAY; minute = calendar.sameUntil(minute)) {
       if (calendar.mayPermit(minute)) {
         reach =
-            Math.max(
-                reach, Math.min(nearestPermitted(today, minute, 1), today + MAX_MOVE_DAYS + 1));
+            Math.max(reach, Math.min(nearestPermitted(today, minute, 1), today + maxMoveDays + 1));
       }
     }
     return offsets.toInstant(reach * DAY, true);

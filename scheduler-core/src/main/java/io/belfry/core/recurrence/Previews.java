@@ -17,17 +17,17 @@ public final class Previews {
   /** A longer stretch of dropped times is cut short. */
   private static final int MAX_DROPPED_IN_A_ROW = 10;
 
-  private static final int MAX_LEAPS = 20_000;
+  private static final int MAX_LOOK_UPS = 200_000;
 
   private final Timetable timetable;
   private final Timing timing;
   private final Offsets offsets;
   private final ClockNotes clockNotes;
   private final Preview.Builder preview = Preview.newBuilder();
-  private int leaps;
+  private int lookUps;
 
   private Previews(Timetable timetable) {
-    this.timetable = timetable;
+    this.timetable = timetable.metered(() -> lookUps++);
     timing = timetable.setting().timing();
     offsets = timetable.setting().offsets();
     clockNotes = new ClockNotes(timetable);
@@ -56,7 +56,7 @@ public final class Previews {
     long shownThrough = after;
     int firings = 0;
     int droppedInARow = 0;
-    while (firings < limit && leaps < MAX_LEAPS) {
+    while (firings < limit && lookUps < MAX_LOOK_UPS) {
       Occurrence next = timetable.next(position);
       if (next == null) {
         break;
@@ -71,7 +71,7 @@ public final class Previews {
               .getTimesBuilder(preview.getTimesCount() - 1)
               .addNotes("more dropped times follow, not shown");
         }
-        position = pastDenial(next);
+        position = timetable.skipAlike(next);
         continue;
       }
       clockNotes
@@ -80,16 +80,10 @@ public final class Previews {
       shownThrough = next.dueMillis();
       show(next);
     }
-    if (leaps >= MAX_LEAPS) {
-      preview.addWarnings("the calendar denies every further time that the preview looked at");
+    if (firings < limit && lookUps >= MAX_LOOK_UPS) {
+      preview.addWarnings("the calendar denies so much that the preview stops here");
     }
     return preview.build();
-  }
-
-  /** Passes the times that the calendar treats like this denied one. */
-  private Position pastDenial(Occurrence denied) {
-    leaps += CalendarPass.direction(timing.getOnDenied()) == 0 ? 1 : 20;
-    return timetable.skipAlike(denied);
   }
 
   private void show(Occurrence next) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 record RuleForm(Rule rule, @Nullable LocalDateTime start, List<Stamp> added, List<Stamp> removed)
     implements Form {
-  private static final int MAX_COUNTING_STEPS = 1_000_000;
+  private static final int MAX_COUNTING_STEPS = 400_000;
 
   @Override
   public Recurrence bind(Setting setting) {

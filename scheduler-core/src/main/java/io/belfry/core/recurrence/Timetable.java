@@ -32,8 +32,14 @@ public final class Timetable {
   private final Nominals nominals;
   private final long earliest;
   private final long jitter;
+  private final Runnable onLookUp;
 
   Timetable(Setting setting, String name) {
+    this(setting, name, () -> {});
+  }
+
+  private Timetable(Setting setting, String name, Runnable onLookUp) {
+    this.onLookUp = onLookUp;
     this.setting = setting;
     this.name = name;
     timing = setting.timing();
@@ -259,6 +265,11 @@ public final class Timetable {
     return setting.calendar() == null ? List.of() : Warnings.of(this);
   }
 
+  /** A copy that reports each look-up in the calendar, so that a long walk can bound its work. */
+  Timetable metered(Runnable onLookUp) {
+    return new Timetable(setting, name, onLookUp);
+  }
+
   Setting setting() {
     return setting;
   }
@@ -294,6 +305,6 @@ public final class Timetable {
     }
     long floor = position.hasDueMillis() ? Math.max(earliest, position.getDueMillis()) : earliest;
     return new CalendarPass(
-        calendar, setting.offsets(), timing.getOnDenied(), floor, nominals.end());
+        calendar, setting.offsets(), timing.getOnDenied(), floor, nominals.end(), onLookUp);
   }
 }

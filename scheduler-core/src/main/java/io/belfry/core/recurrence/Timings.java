@@ -62,20 +62,7 @@ public final class Timings {
       boolean taken = previous != null && Millis.of(previous.getAnchorTime()) == nowMillis;
       timing.setAnchorTime(Millis.toTimestamp(taken ? nowMillis + 1 : nowMillis));
     }
-    if (form.usesLocalStart()) {
-      long origin =
-          Millis.of(timing.hasStartTime() ? timing.getStartTime() : timing.getAnchorTime());
-      derived.setStartOffsetSeconds(
-          kept != null
-              ? kept.getDerived().getStartOffsetSeconds()
-              : Zones.offsets(timing.getZone()).at(origin));
-    }
-    if (form instanceof RuleForm rule) {
-      rule.derive(
-          new Setting(
-              timing.clone().setDerived(derived).build(), Zones.offsets(timing.getZone()), null),
-          derived);
-    }
+    fillLocalTimes(timing, derived, form, kept);
     if (!derived.build().equals(DerivedTiming.getDefaultInstance())) {
       timing.setDerived(derived);
     }
@@ -117,6 +104,32 @@ public final class Timings {
       timing.setRepeat(
           elapsed ? RepeatPolicy.REPEAT_POLICY_TWICE : RepeatPolicy.REPEAT_POLICY_FIRST);
       derived.setRepeat(true);
+    }
+  }
+
+  /** Fixes what a form takes from this node's time-zone database, unless that was done before. */
+  private static void fillLocalTimes(
+      Timing.Builder timing, DerivedTiming.Builder derived, Form form, @Nullable Timing kept) {
+    if (form.usesLocalStart()) {
+      long origin =
+          Millis.of(timing.hasStartTime() ? timing.getStartTime() : timing.getAnchorTime());
+      derived.setStartOffsetSeconds(
+          kept != null
+              ? kept.getDerived().getStartOffsetSeconds()
+              : Zones.offsets(timing.getZone()).at(origin));
+    }
+    if (kept != null
+        && kept.getDerived().hasLastTime()
+        && kept.getGap() == timing.getGap()
+        && kept.getRepeat() == timing.getRepeat()) {
+      derived
+          .setLastTime(kept.getDerived().getLastTime())
+          .setLastOffsetSeconds(kept.getDerived().getLastOffsetSeconds());
+    } else if (form instanceof RuleForm rule) {
+      rule.derive(
+          new Setting(
+              timing.clone().setDerived(derived).build(), Zones.offsets(timing.getZone()), null),
+          derived);
     }
   }
 
