@@ -1,0 +1,5 @@
+/** JMH benchmarks of the timing engine. */
+@NullMarked
+package io.belfry.benchmarks.recurrence;
+
+import org.jspecify.annotations.NullMarked;
