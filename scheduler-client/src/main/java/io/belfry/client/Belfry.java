@@ -312,6 +312,11 @@ public final class Belfry implements AutoCloseable {
     return preview(PreviewScheduleRequest.newBuilder().setTiming(timing).build());
   }
 
+  /** As {@link #preview(Timing)}. */
+  public Preview preview(When when) {
+    return preview(when.toTiming());
+  }
+
   /** The coming times of a timing or of a stored schedule. Changes nothing. */
   public Preview preview(PreviewScheduleRequest request) {
     return calls.call(getPreviewScheduleMethod(), request);

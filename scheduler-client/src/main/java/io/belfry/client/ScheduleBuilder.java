@@ -21,6 +21,10 @@ public final class ScheduleBuilder {
     return this;
   }
 
+  public ScheduleBuilder when(When when) {
+    return when(when.toTiming());
+  }
+
   /** Sets the fields that the timing populates. */
   public ScheduleBuilder when(Timing timing) {
     schedule.mergeTiming(timing);

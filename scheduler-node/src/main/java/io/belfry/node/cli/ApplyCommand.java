@@ -7,9 +7,7 @@ import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.ScheduleResult;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -18,7 +16,6 @@ import java.util.stream.Collectors;
 final class ApplyCommand {
   private static final Key FILE =
       Key.list("file", "FILE", "A YAML file, or - for standard input. May be repeated.").or('f');
-  private static final int MAX_WARNINGS = 20;
 
   private enum Outcome {
     CREATED,
@@ -36,15 +33,12 @@ final class ApplyCommand {
   private final Map<Outcome, Long> calendars = new EnumMap<>(Outcome.class);
   private final Map<Outcome, Long> schedules = new EnumMap<>(Outcome.class);
 
-  /** Held back, so that a closed pipe cannot stop the changes halfway. */
-  private final List<String> warnings = new ArrayList<>();
-
   private ApplyCommand(Invocation in) {
     if (!in.values().has(FILE)) {
       throw in.values().bad(FILE, "a value is required, as in -f schedules.yaml");
     }
     this.in = in;
-    this.file = ApplyFile.read(in.values().paths(FILE), in.defaultZone());
+    this.file = ApplyFile.read(in.values().paths(FILE), in.defaultZone(), in::warn);
   }
 
   static Command command() {
@@ -83,10 +77,6 @@ final class ApplyCommand {
       throw e;
     }
     in.print(this::asJson, this::printText);
-    in.warn(warnings.subList(0, Math.min(warnings.size(), MAX_WARNINGS)));
-    if (warnings.size() > MAX_WARNINGS) {
-      in.warn(List.of("and " + (warnings.size() - MAX_WARNINGS) + " more"));
-    }
   }
 
   private void apply(Calendar calendar) {
@@ -118,7 +108,7 @@ final class ApplyCommand {
         .getSchedule()
         .getStatus()
         .getWarningsList()
-        .forEach(warning -> warnings.add(describe(name) + ": " + warning));
+        .forEach(warning -> in.warn(describe(name) + ": " + warning));
   }
 
   private String describe(String schedule) {

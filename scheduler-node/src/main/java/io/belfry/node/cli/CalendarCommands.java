@@ -55,6 +55,7 @@ final class CalendarCommands {
                             "Deny the holidays of an iCalendar file.",
                             "They are added to the calendar, which is created if there is none.")
                         .argument("FILE", "1", "An .ics file, or - for standard input.")
+                        .options(CalendarKeys.ICS_ZONE)
                         .examples("belfry calendar import office holidays.ics"),
                     CalendarCommands::importHolidays),
                 clientCommand(
@@ -98,7 +99,7 @@ final class CalendarCommands {
   }
 
   private static void create(Invocation in) {
-    Calendar calendar = CalendarKeys.declared(in.namedValues());
+    Calendar calendar = CalendarKeys.declared(in.namedValues(), in::warn);
     report(in, "Created", in.client().calendars().create(calendar));
   }
 
@@ -109,7 +110,7 @@ final class CalendarCommands {
         && !values.has(CalendarKeys.CLEAR)) {
       throw new BadInput("nothing to change; give an option such as --deny");
     }
-    report(in, "Updated", update(in, CalendarKeys.declared(values)));
+    report(in, "Updated", update(in, CalendarKeys.declared(values, in::warn)));
   }
 
   private static Calendar update(Invocation in, Calendar given) {
@@ -128,7 +129,8 @@ final class CalendarCommands {
     Place argument = key -> "FILE";
     Calendar given =
         CalendarKeys.declared(
-            in.namedValues().put(CalendarKeys.ICS, argument, in.arguments().subList(1, 2)));
+            in.namedValues().put(CalendarKeys.ICS, argument, in.arguments().subList(1, 2)),
+            in::warn);
     Calendar calendar =
         find(in, given.getName()).isPresent()
             ? update(in, given)

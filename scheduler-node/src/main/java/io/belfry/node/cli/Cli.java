@@ -13,7 +13,6 @@ import io.belfry.node.cli.input.Settings;
 import io.belfry.node.cli.input.Values;
 import io.belfry.node.cli.output.Terminal;
 import io.belfry.wire.InvalidFieldException;
-import io.grpc.Status;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +46,8 @@ final class Cli {
             .subcommands(EditCommands.all())
             .subcommands(ControlCommands.all())
             .subcommands(QueryCommands.all())
-            .subcommands(List.of(ApplyCommand.command(), NextCommand.command()))
+            .subcommands(
+                List.of(ApplyCommand.command(), NextCommand.command(), CalendarCommands.group()))
             .examples(
                 "belfry dev",
                 "belfry create hello --when \"every 1s\" --handler echo",
@@ -73,7 +73,9 @@ final class Cli {
     } catch (InvalidFieldException e) {
       return fail(ExitCode.BAD_INPUT, explain(e.field(), e.reason()));
     } catch (BelfryException e) {
-      return fail(ExitCode.of(e.code()), explain(e));
+      return fail(ExitCode.of(e.code()), explain(e.field(), e.reason()));
+    } catch (NoServer e) {
+      return fail(ExitCode.UNAVAILABLE, e.getMessage());
     } catch (StartupException e) {
       return fail(ExitCode.FAILED, e.getMessage());
     } catch (InterruptedException | RuntimeException e) {
@@ -112,6 +114,7 @@ final class Cli {
             .flatMap(argument -> argument.originalStringValues().stream());
     try (var invocation = new Invocation(positionals.toList(), values, terminal)) {
       action.run(invocation);
+      invocation.showWarnings();
       return invocation.exitCode();
     }
   }
@@ -176,15 +179,6 @@ final class Cli {
     return commands.isEmpty()
         ? "unexpected argument " + quote(word) + "; put text with spaces or * in quotes" + help
         : "unknown command " + quote(word) + Words.suggestion(word, List.copyOf(commands)) + help;
-  }
-
-  static String explain(BelfryException e) {
-    boolean noNode =
-        e.code() == Status.Code.UNAVAILABLE
-            && e.getCause() == null
-            && e.reason().startsWith("no Belfry node");
-    return explain(e.field(), e.reason())
-        + (noNode ? "; start one with `belfry dev`, or name another with --server" : "");
   }
 
   /** Names the option that sets the API's field. */

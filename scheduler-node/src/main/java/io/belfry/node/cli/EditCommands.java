@@ -9,6 +9,7 @@ import io.belfry.node.cli.input.ScheduleUpdate;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.ScheduleView;
 import io.belfry.v1.Schedule;
+import io.belfry.wire.Millis;
 import io.grpc.Status;
 import java.util.List;
 import java.util.function.Supplier;
@@ -17,6 +18,8 @@ import java.util.function.Supplier;
 final class EditCommands {
   static final Key ETAG =
       Key.text("etag", "ETAG", "Refuse unless this, from `get`, is still its etag.");
+
+  static final String OVERDUE = "that time is past, so a schedule with it fires at once";
 
   private static final int MAX_RACES = 10;
 
@@ -63,7 +66,12 @@ final class EditCommands {
 
   private static void create(Invocation in) {
     Schedule schedule = ScheduleKeys.declared(in.namedValues(), in.defaultZone());
-    report(in, "Created", in.client().create(schedule));
+    Schedule created = in.client().create(schedule);
+    report(in, "Created", created);
+    long now = Millis.of(created.getCreateTime());
+    if (created.getStatus().getNextTimesList().stream().anyMatch(time -> Millis.of(time) < now)) {
+      in.warn(OVERDUE);
+    }
   }
 
   private static void update(Invocation in) {
@@ -112,6 +120,6 @@ final class EditCommands {
           in.terminal().line(done + " " + schedule.getName());
           ScheduleView.printSummary(in.terminal(), schedule);
         });
-    in.warn(schedule.getStatus().getWarningsList());
+    schedule.getStatus().getWarningsList().forEach(in::warn);
   }
 }

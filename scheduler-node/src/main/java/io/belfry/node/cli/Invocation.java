@@ -10,10 +10,12 @@ import io.belfry.node.cli.input.Place;
 import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.input.ScheduleKeys;
 import io.belfry.node.cli.input.Values;
+import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.Terminal;
 import io.belfry.wire.InvalidFieldException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +35,14 @@ final class Invocation implements AutoCloseable {
   /** Long enough for a cold JVM on a busy machine. A port that is closed fails at once. */
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
 
+  private static final int MAX_WARNINGS = 20;
+
   private final List<String> arguments;
   private final Values values;
   private final Terminal terminal;
   private final boolean json;
+  private final List<String> warnings = new ArrayList<>();
+  private long warningCount;
   private @Nullable Belfry client;
   private ExitCode exitCode = ExitCode.OK;
 
@@ -95,8 +101,18 @@ final class Invocation implements AutoCloseable {
     }
   }
 
-  void warn(List<String> warnings) {
+  /** Warnings are shown at the end, so that printing them cannot stop a change halfway. */
+  void warn(String warning) {
+    if (++warningCount <= MAX_WARNINGS) {
+      warnings.add(warning);
+    }
+  }
+
+  void showWarnings() {
     warnings.forEach(warning -> terminal.note("warning: " + warning));
+    if (warningCount > MAX_WARNINGS) {
+      terminal.note("and " + Formats.count(warningCount - MAX_WARNINGS, "more warning"));
+    }
   }
 
   /** Reports one item of a batch that failed, and goes on. */
@@ -118,7 +134,11 @@ final class Invocation implements AutoCloseable {
       } catch (InvalidFieldException e) {
         throw values.bad(e.field().equals(TIMEOUT.name()) ? TIMEOUT : SERVER, e.reason());
       }
-      client.checkReachable(values.has(TIMEOUT) ? timeout : CONNECT_LIMIT);
+      try {
+        client.checkReachable(values.has(TIMEOUT) ? timeout : CONNECT_LIMIT);
+      } catch (BelfryException e) {
+        throw new NoServer(e);
+      }
     }
     return client;
   }

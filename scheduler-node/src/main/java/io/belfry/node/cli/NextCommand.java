@@ -82,19 +82,27 @@ final class NextCommand {
     Preview preview =
         values.has(SCHEDULE) || values.has(CALENDAR)
             ? askServer(in)
-            : compute(values, ServerKeys.defaultZone(values));
+            : compute(values, ServerKeys.defaultZone(values), /* strictlyAfter= */ false);
     in.print(() -> Json.of(preview), () -> ScheduleView.printPreview(in.terminal(), preview));
-    in.warn(preview.getWarningsList());
+    preview.getWarningsList().forEach(in::warn);
   }
 
-  /** The preview that a cluster would give, by the same code. */
-  static Preview compute(Values values, String defaultZone) {
+  /** The preview that a cluster would give, with any firing at creation, unless strictly after. */
+  static Preview compute(Values values, String defaultZone, boolean strictlyAfter) {
     var request = request(values, () -> defaultZone, () -> Timing.getDefaultInstance());
     long after =
         request.hasAfterTime() ? Millis.of(request.getAfterTime()) : System.currentTimeMillis();
     try {
       Timing timing = Timings.resolve(request.getTiming(), null, after, defaultZone);
-      return Previews.of(Timetable.of(timing, "", null), after, request.getLimit());
+      var timetable = Timetable.of(timing, "default/preview", null);
+      var first = timetable.next(timetable.begin(null));
+      if (!strictlyAfter && first != null && first.dueMillis() >= after) {
+        return Previews.of(timetable, timetable.begin(null), request.getLimit());
+      }
+      var preview = Previews.of(timetable, after, request.getLimit());
+      return first != null && first.dueMillis() < after
+          ? preview.toBuilder().addWarnings(EditCommands.OVERDUE).build()
+          : preview;
     } catch (InvalidFieldException e) {
       throw Fields.blame(values, e);
     }

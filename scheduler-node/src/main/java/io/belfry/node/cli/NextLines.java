@@ -60,7 +60,8 @@ final class NextLines {
     var answer = new JsonObject();
     try {
       var times = new JsonArray();
-      for (PreviewTime time : NextCommand.compute(valuesOf(line), "UTC").getTimesList()) {
+      for (PreviewTime time :
+          NextCommand.compute(valuesOf(line), "UTC", /* strictlyAfter= */ true).getTimesList()) {
         if (!time.getDropped()) {
           times.add(Formats.utc(time.getDueTime()));
         }

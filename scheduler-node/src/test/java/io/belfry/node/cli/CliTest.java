@@ -95,6 +95,16 @@ class CliTest {
   }
 
   @Test
+  void nextTellsOfAFiringAtCreation() {
+    assertThat(belfry("next", "@yearly", "--immediately", "--after", "2027-03-01").text())
+        .contains("2027-03-01T00:00:00Z", "2028-01-01T00:00:00Z");
+
+    var overdue = belfry("next", "at(2020-01-01 00:00)");
+    assertThat(overdue.text()).contains("No coming times");
+    assertThat(overdue.err()).contains("fires at once");
+  }
+
+  @Test
   void jsonLinesGetOneAnswerEachWhateverIsWrong() {
     String questions =
         """

@@ -25,6 +25,7 @@ public final class ApplyFile {
   private static final List<String> SECTIONS = List.of("schedules", "calendars");
 
   private final Supplier<String> defaultZone;
+  private final Consumer<String> warnings;
   private final List<String> problems = new ArrayList<>();
   private final Map<String, Place.Line> scheduleLines = new HashMap<>();
   private final Map<String, Place.Line> calendarLines = new HashMap<>();
@@ -34,8 +35,9 @@ public final class ApplyFile {
   /** Serialised, in which form half a million take tens of megabytes, not hundreds. */
   private final List<byte[]> schedules = new ArrayList<>();
 
-  private ApplyFile(Supplier<String> defaultZone) {
+  private ApplyFile(Supplier<String> defaultZone, Consumer<String> warnings) {
     this.defaultZone = defaultZone;
+    this.warnings = warnings;
   }
 
   /**
@@ -43,8 +45,9 @@ public final class ApplyFile {
    *
    * @param defaultZone asked only if a local time has no zone to go with it
    */
-  public static ApplyFile read(List<Path> files, Supplier<String> defaultZone) {
-    var result = new ApplyFile(defaultZone);
+  public static ApplyFile read(
+      List<Path> files, Supplier<String> defaultZone, Consumer<String> warnings) {
+    var result = new ApplyFile(defaultZone, warnings);
     try {
       for (Path file : files) {
         InputFiles.read(
@@ -125,7 +128,7 @@ public final class ApplyFile {
   }
 
   private void addCalendar(Value.Mapping item) {
-    Calendar calendar = CalendarKeys.declared(Values.of(item, CalendarKeys.IN_FILE));
+    Calendar calendar = CalendarKeys.declared(Values.of(item, CalendarKeys.IN_FILE), warnings);
     declare(calendarLines, calendar.getName(), item.place());
     calendars.add(calendar);
   }

@@ -1,39 +1,59 @@
 package io.belfry.node.cli.input;
 
+import com.google.common.io.CharStreams;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens the files that a user names, and says in one line why one cannot be read. */
-public final class InputFiles {
+final class InputFiles {
   private InputFiles() {}
 
   /** Makes something of a file's content. */
-  public interface Reading<T> {
+  interface Reading<T> {
     T from(InputStream in) throws IOException;
   }
 
   /** Reads the file, or standard input if it is called {@code -}. */
-  public static <T> T read(Path file, Reading<T> reading) {
+  static <T> T read(Path file, Reading<T> reading) {
     try (var in = isStandardInput(file) ? System.in : Files.newInputStream(file)) {
       return reading.from(in);
     } catch (NoSuchFileException e) {
       throw new BadInput(file + ": no such file");
     } catch (AccessDeniedException e) {
       throw new BadInput(file + ": permission denied");
+    } catch (CharacterCodingException e) {
+      throw new BadInput(nameOf(file) + ": is not UTF-8 text; save it as UTF-8");
     } catch (IOException e) {
       throw new BadInput(nameOf(file) + ": cannot be read: " + e.getMessage());
     }
   }
 
   /** The whole content, which may not be longer than the limit. */
-  public static byte[] bytes(Path file, int maxKibibytes) {
-    byte[] bytes = read(file, in -> in.readNBytes(maxKibibytes * 1024 + 1));
+  static byte[] bytes(Path file, int maxKibibytes) {
+    return read(file, in -> limited(in, file, maxKibibytes));
+  }
+
+  /** As {@link #bytes}, decoded as a YAML file is. */
+  static String text(Path file, int maxKibibytes) {
+    return read(
+        file,
+        in ->
+            CharStreams.toString(
+                new UnicodeReader(new ByteArrayInputStream(limited(in, file, maxKibibytes)))));
+  }
+
+  private static byte[] limited(InputStream in, Path file, int maxKibibytes) throws IOException {
+    byte[] bytes = in.readNBytes(maxKibibytes * 1024 + 1);
     if (bytes.length > maxKibibytes * 1024) {
-      throw new BadInput("%s: is larger than %d KiB".formatted(nameOf(file), maxKibibytes));
+      throw new BadInput(
+          "%s: is larger than the limit of %s KiB".formatted(nameOf(file), maxKibibytes));
     }
     return bytes;
   }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -65,9 +64,7 @@ final class YamlFile {
           "%s: holds the control character U+%04X; is it a text file?"
               .formatted(name, e.getCodePoint()));
     } catch (YAMLException e) {
-      if (e.getCause() instanceof CharacterCodingException) {
-        throw new BadInput(name + ": is not UTF-8 text; save it as UTF-8");
-      }
+
       if (e.getCause() instanceof IOException cause) {
         throw cause;
       }

@@ -39,7 +39,7 @@ class ApplyFileTest {
   }
 
   private ApplyFile read() {
-    return ApplyFile.read(List.of(file()), () -> "Asia/Tokyo");
+    return ApplyFile.read(List.of(file()), () -> "Asia/Tokyo", warning -> {});
   }
 
   private ApplyFile read(String yaml) throws IOException {
