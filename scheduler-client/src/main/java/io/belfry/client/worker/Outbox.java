@@ -20,6 +20,7 @@ final class Outbox {
   private record Item(Attempt attempt, Report report) {}
 
   private final String worker;
+  private final String queueTopic;
   private final List<Item> items = new ArrayList<>();
   private final Set<Attempt> running = new HashSet<>();
 
@@ -34,8 +35,9 @@ final class Outbox {
   private boolean unconfirmed;
   private long unconfirmedSince;
 
-  Outbox(String worker, long now) {
+  Outbox(String worker, String queueTopic, long now) {
     this.worker = worker;
+    this.queueTopic = queueTopic;
     roundAt = confirmedAt = now - GIVE_UP;
   }
 
@@ -86,7 +88,7 @@ final class Outbox {
     var batches = new ArrayList<ReportBatch>();
     int next = 0;
     do {
-      var batch = ReportBatch.newBuilder().setWorker(worker);
+      var batch = ReportBatch.newBuilder().setWorker(worker).setQueueTopic(queueTopic);
       int end = Math.min(roundSize, next + WorkerProtocol.MAX_BATCH);
       for (int bytes = 0; next < end && bytes < MAX_BATCH_BYTES; next++) {
         Report report = items.get(next).report();

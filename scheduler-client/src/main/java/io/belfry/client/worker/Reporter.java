@@ -122,7 +122,7 @@ final class Reporter extends Loop {
 
     Link(int shard, long now) {
       this.shard = shard;
-      outbox = new Outbox(kafka.worker, now);
+      outbox = new Outbox(kafka.worker, kafka.queueTopic, now);
       retryAt = now;
     }
 

@@ -8,7 +8,7 @@ import io.belfry.internal.v1.ReportBatch;
 import org.junit.jupiter.api.Test;
 
 class OutboxTest {
-  private final Outbox outbox = new Outbox("w", at(0));
+  private final Outbox outbox = new Outbox("w", "q", at(0));
 
   @Test
   void heartbeatsKeepALongRunAndEndWithIt() {

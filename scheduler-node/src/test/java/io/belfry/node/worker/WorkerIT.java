@@ -88,8 +88,11 @@ class WorkerIT {
     awaitReported(OUTCOME_SUCCEEDED, "a");
     assertThat(shard.reports()).last().extracting(Report::getMessage).isEqualTo("blåbær 🔔");
     assertThat(shard.batches())
-        .extracting(PlayedShard.Received::shard, each -> each.batch().getWorker())
-        .containsOnly(tuple(1, workers.get(0).id()));
+        .extracting(
+            PlayedShard.Received::shard,
+            each -> each.batch().getWorker(),
+            each -> each.batch().getQueueTopic())
+        .containsOnly(tuple(1, workers.get(0).id(), shard.queue));
   }
 
   @Test
