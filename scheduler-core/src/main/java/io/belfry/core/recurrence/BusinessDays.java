@@ -3,6 +3,7 @@ package io.belfry.core.recurrence;
 import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.core.calendar.MonthDays;
 import java.time.LocalDate;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,10 @@ record BusinessDays(List<Integer> places, MonthDays others, @Nullable BusinessCa
     LocalDate date = LocalDate.ofEpochDay(epochDay);
     for (int i = 0; i < MAX_MONTHS; i++) {
       long first = date.toEpochDay() - date.getDayOfMonth() + 1;
-      int found = mask(first, date.lengthOfMonth()) & (-1 << date.getDayOfMonth());
+      int length = date.lengthOfMonth();
+      int found =
+          (counted(first, length) | others.mask(length, MonthDays.weekdayOf(first)))
+              & (-1 << date.getDayOfMonth());
       if (found != 0) {
         return first + Integer.numberOfTrailingZeros(found) - 1;
       }
@@ -31,8 +35,25 @@ record BusinessDays(List<Integer> places, MonthDays others, @Nullable BusinessCa
     return Recurrence.NEVER;
   }
 
-  private int mask(long first, int length) {
-    int mask = others.mask(length, MonthDays.weekdayOf(first));
+  /**
+   * This day if it is chosen; else the nearest chosen business day in its month, if there is one.
+   */
+  long nearestInMonth(long epochDay) {
+    LocalDate date = LocalDate.ofEpochDay(epochDay);
+    int day = date.getDayOfMonth();
+    int chosen = counted(epochDay - day + 1, date.lengthOfMonth());
+    if (chosen == 0 || (chosen >> day & 1) != 0 || others.contains(date)) {
+      return epochDay;
+    }
+    return epochDay
+        + TimesOfDay.bits(Integer.toUnsignedLong(chosen))
+            .mapToObj(other -> other - day)
+            .min(Comparator.comparingInt(Math::abs))
+            .orElseThrow();
+  }
+
+  private int counted(long first, int length) {
+    int mask = 0;
     for (int place : places) {
       int step = Integer.signum(place);
       int left = Math.abs(place);

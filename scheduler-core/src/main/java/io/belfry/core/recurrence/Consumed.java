@@ -90,8 +90,9 @@ final class Consumed {
     long first = NEVER;
     long last = NEVER;
     for (Map.Entry<Long, Long> range : ranges.entrySet()) {
-      if (first == NEVER && afterThrough() >= range.getKey()) {
-        if (range.getValue() > through) {
+      long pending = first == NEVER ? afterThrough() : BEGINNING;
+      if (pending >= range.getKey()) {
+        if (pending <= range.getValue()) {
           addFirst(range.getValue());
         }
       } else if (first != NEVER && nominals.after(last) >= range.getKey()) {

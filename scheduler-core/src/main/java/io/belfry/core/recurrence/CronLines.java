@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import io.belfry.core.text.Words;
 import io.belfry.v1.Dialect;
 import io.belfry.wire.InvalidFieldException;
@@ -50,9 +51,11 @@ final class CronLines {
     }
     List<String> fields = FIELDS.splitToList(text);
     String zone = null;
-    if (endsInZone(fields)) {
-      zone = fields.get(fields.size() - 1);
-      fields = fields.subList(0, fields.size() - 1);
+    int zoneAt = Iterables.indexOf(fields, REGION.asMatchPredicate()::test);
+    zoneAt = zoneAt < 0 && endsInZone(fields) ? fields.size() - 1 : zoneAt;
+    if (zoneAt >= 0) {
+      zone = String.join(" ", fields.subList(zoneAt, fields.size()));
+      fields = fields.subList(0, zoneAt);
     }
     requireSpaces(fields);
     Dialect dialect = named == Dialect.DIALECT_UNSPECIFIED ? infer(fields) : named;
@@ -100,12 +103,12 @@ final class CronLines {
 
   private static boolean endsInZone(List<String> fields) {
     String last = fields.get(fields.size() - 1);
-    if (REGION.matcher(last).matches() || (fields.size() > 5 && OFFSET.matcher(last).matches())) {
-      return true;
-    }
+
     return fields.size() > 5
         && Words.numberOf(last, Words.WEEKDAYS) == 0
-        && (Zones.looksLikeName(last) || (fields.size() > 6 && last.matches("[A-Za-z_]{3,}")));
+        && (OFFSET.matcher(last).matches()
+            || Zones.looksLikeName(last)
+            || (fields.size() > 6 && last.matches("[A-Za-z_]{3,}")));
   }
 
   private static void requireSpaces(List<String> fields) {

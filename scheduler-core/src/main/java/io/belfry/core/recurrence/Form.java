@@ -37,7 +37,8 @@ interface Form {
     public Recurrence bind(Setting setting) {
       if (match.days() instanceof BusinessDays days) {
         var ours = new BusinessDays(days.places(), days.others(), setting.calendar());
-        return setting.onWallClock(new FieldMatch(ours, match.times()), everyHour());
+        WallClock clock = setting.onWallClock(new FieldMatch(ours, match.times()), everyHour());
+        return new BusinessDayClock(clock, ours, match.times().first());
       }
       return setting.onWallClock(match, everyHour());
     }

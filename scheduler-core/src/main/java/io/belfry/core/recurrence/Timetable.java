@@ -106,6 +106,9 @@ public final class Timetable {
     if (isFixedDelay()) {
       after.setRunning(true);
     }
+    if (CalendarPass.direction(timing.getOnDenied()) < 0) {
+      after.setLocalSlotMillis(setting.offsets().toLocal(slot.time()));
+    }
     long due = slot.time();
     if (jitter > 0 && fires && slot.nominal() != nominals.extra()) {
       due += delay(due, after.setDueMillis(due).build());
@@ -303,7 +306,11 @@ public final class Timetable {
     if (calendar == null) {
       return null;
     }
-    long floor = position.hasDueMillis() ? Math.max(earliest, position.getDueMillis()) : earliest;
+    long reached = position.hasDueMillis() ? position.getDueMillis() : BEGINNING;
+    if (position.hasLocalSlotMillis()) {
+      reached = Math.min(reached, setting.offsets().toInstant(position.getLocalSlotMillis(), true));
+    }
+    long floor = Math.max(earliest, reached);
     return new CalendarPass(
         calendar, setting.offsets(), timing.getOnDenied(), floor, nominals.end(), onLookUp);
   }

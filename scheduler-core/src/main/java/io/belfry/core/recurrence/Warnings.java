@@ -24,7 +24,8 @@ final class Warnings {
       long nominal = next.nominalMillis();
       if (nominal != nominals.extra()) {
         if (timetable.isFixedDelay()
-            || nominals.recurrence().after(nominal) < nominal + RARE_MILLIS) {
+            || nominals.recurrence().after(nominal + Amount.Unit.DAY.millis)
+                < nominal + RARE_MILLIS) {
           break;
         }
         if (next.verdict() == Verdict.DENIED) {

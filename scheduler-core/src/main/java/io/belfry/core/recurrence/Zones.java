@@ -81,7 +81,7 @@ public final class Zones {
   /** Whether a word is a zone's name, or an abbreviation that was meant as one. */
   static boolean looksLikeName(String word) {
     String key = Ascii.toLowerCase(word);
-    return NAMES.containsKey(key) || ABBREVIATION.matcher(key).matches();
+    return NAMES.containsKey(key) || CITIES.containsKey(key) || ABBREVIATION.matcher(key).matches();
   }
 
   private static String whyUnknown(String key) {

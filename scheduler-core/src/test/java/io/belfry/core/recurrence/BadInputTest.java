@@ -40,6 +40,8 @@ class BadInputTest {
       0 18 ? * MON-FRI *       | | goes inside cron(
       0 0 30 2 *               | | can never fire
       0 0 0 29 2 ? 2027        | | can never fire
+      0 0 * * * America/New York | | did you mean America/New_York?
+      0 0 * * * Zurich         | | did you mean Europe/Zurich?
       0 0 * * * IST            | | abbreviation
       TZ=UTC 0 0 * * * Asia/Tokyo | | names two zones
       @dayly                   | | did you mean "@daily"?

@@ -79,6 +79,16 @@ class CalendarPolicyTest {
         "2027-01-28T22:00Z 2027-02-26T22:00Z");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"last business day", "first business day,last business day"})
+  void aBusinessDayFiresOnceAMonthWhenAHolidayIsRemoved(String days) {
+    var timing = timing("monthly on " + days + " at 22:00");
+    Position fired =
+        occurrences(timetable(timing, MONDAY, workdays().addDeny("01-29")), 1).get(0).after();
+    assertThat(timetable(timing, MONDAY, workdays()).next(fired).dueMillis())
+        .isGreaterThan(millis("2027-02-01T00:00Z"));
+  }
+
   @Test
   void aTimeThatFiredEarlyDoesNotFireAgainWhenItsDayIsAllowed() {
     var timing = timing("0 9 * * SAT").setOnDenied(DENIED_POLICY_PREVIOUS);

@@ -17,6 +17,7 @@ import static io.belfry.v1.RepeatPolicy.REPEAT_POLICY_TWICE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.internal.v1.Position;
 import io.belfry.v1.Preview;
 import io.belfry.v1.PreviewTime;
@@ -144,30 +145,62 @@ class ClockChangeTest {
     Timing timing = resolve(timing(expression).setZone("Europe/Zurich"), created);
     var current = new Offsets(ZoneId.of("Europe/Zurich").getRules());
     var stale = new Offsets(ZoneOffset.ofHours(staleHours).getRules());
-    List<LocalDate> expected = localDates(timing, () -> current);
+    List<LocalDate> expected = localDates(timing, null, () -> current);
     var random = new Random(2);
     for (int round = 0; round < 200; round++) {
-      List<LocalDate> mixed = localDates(timing, () -> oneOf(random, current, stale));
+      List<LocalDate> mixed = localDates(timing, null, () -> oneOf(random, current, stale));
       // The one difference allowed: a node that knows of the gap merges the two times in it.
-      List<LocalDate> unmerged = localDates(timing, () -> stale);
+      List<LocalDate> unmerged = localDates(timing, null, () -> stale);
       assertThat(mixed).as("round %s", round).isIn(expected, unmerged);
     }
   }
 
-  private static List<LocalDate> localDates(Timing timing, Supplier<Offsets> nodes) {
+  private static List<LocalDate> localDates(
+      Timing timing, BusinessCalendar calendar, Supplier<Offsets> nodes) {
     List<LocalDate> dates = new ArrayList<>();
     Position position = Position.getDefaultInstance();
     while (dates.size() < 24) {
       Offsets offsets = nodes.get();
-      Occurrence next = new Timetable(new Setting(timing, offsets, null), "a/b").next(position);
+      Occurrence next = new Timetable(new Setting(timing, offsets, calendar), "a/b").next(position);
       if (next == null) {
         break;
       }
       assertThat(next.dueMillis()).isGreaterThan(position.getDueMillis());
-      dates.add(LocalDate.ofEpochDay(offsets.toLocal(next.nominalMillis()) / DAY));
+      if (next.verdict() != Occurrence.Verdict.DENIED) {
+        dates.add(LocalDate.ofEpochDay(offsets.toLocal(next.nominalMillis()) / DAY));
+      }
       position = next.after();
     }
     return dates;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "FRI-SAT, 1, FIRST",
+    "FRI-SAT, 2, FIRST",
+    "FRI-SAT, 3, FIRST",
+    "SAT, 3, FIRST",
+    "FRI, 1, TWICE",
+    "SAT, 2, LAST"
+  })
+  void differentZoneDatabasesAgreeUnderEveryPolicy(String days, int onDenied, String repeat) {
+    var given =
+        timing("0,20 9 * * " + days)
+            .setZone("Europe/Zurich")
+            .setCalendar("office")
+            .setOnDeniedValue(onDenied)
+            .setRepeat(RepeatPolicy.valueOf("REPEAT_POLICY_" + repeat));
+    Timing timing = resolve(given, "2027-04-05T00:00Z");
+    var calendar = BusinessCalendar.of(Fixtures.workdays().build());
+    var current = new Offsets(ZoneId.of("Europe/Zurich").getRules());
+    var stale = new Offsets(ZoneOffset.ofHours(1).getRules());
+    List<LocalDate> expected = localDates(timing, calendar, () -> current);
+    var random = new Random(7);
+    for (int round = 0; round < 50; round++) {
+      assertThat(localDates(timing, calendar, () -> oneOf(random, current, stale)))
+          .as("round %s", round)
+          .isEqualTo(expected);
+    }
   }
 
   @Test
