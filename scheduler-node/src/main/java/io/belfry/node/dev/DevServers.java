@@ -14,6 +14,8 @@ public final class DevServers implements AutoCloseable {
   /** The only address that the embedded servers listen on. They check nobody's identity. */
   public static final String HOST = "127.0.0.1";
 
+  private static final String KAFKA_FOLDER = "kafka";
+
   private final DataFolder folder;
   private final EmbeddedKafka kafka;
   private final EmbeddedZooKeeper zookeeper;
@@ -33,9 +35,7 @@ public final class DevServers implements AutoCloseable {
    */
   public static DevServers start(
       Path data, int kafkaPort, int zookeeperPort, boolean forgetZooKeeper) {
-    Ports.requireFree(HOST, kafkaPort, "Kafka");
-    Ports.requireFree(HOST, zookeeperPort, "ZooKeeper");
-    Path kafkaFolder = KafkaFolder.requireUsable(data.resolve("kafka"));
+    check(data, kafkaPort, zookeeperPort);
     var folder = DataFolder.lock(data);
     var zookeeper =
         CompletableFuture.supplyAsync(
@@ -43,7 +43,7 @@ public final class DevServers implements AutoCloseable {
                 EmbeddedZooKeeper.start(data.resolve("zookeeper"), zookeeperPort, forgetZooKeeper));
     EmbeddedKafka kafka = null;
     try {
-      kafka = EmbeddedKafka.start(kafkaFolder, kafkaPort, Map.of());
+      kafka = EmbeddedKafka.start(data.resolve(KAFKA_FOLDER), kafkaPort, Map.of());
       return new DevServers(folder, kafka, zookeeper.join());
     } catch (RuntimeException e) {
       if (kafka != null) {
@@ -55,6 +55,13 @@ public final class DevServers implements AutoCloseable {
           ? cause
           : e;
     }
+  }
+
+  /** Throws the {@link StartupException} that these ports or this path are sure to cause. */
+  public static void check(Path data, int kafkaPort, int zookeeperPort) {
+    Ports.requireFree(HOST, kafkaPort, "Kafka");
+    Ports.requireFree(HOST, zookeeperPort, "ZooKeeper");
+    KafkaFolder.requireUsable(data.resolve(KAFKA_FOLDER));
   }
 
   /** The bootstrap server, as {@code host:port}. */

@@ -86,6 +86,13 @@ public final class ChildProcess implements AutoCloseable {
     }
   }
 
+  /** Waits for a server to fail, never ready and with no stack trace. Returns its last line. */
+  public String awaitRefusal() {
+    assertThat(awaitExit()).as("the exit code of %s", this).isNotZero();
+    assertThat(output()).doesNotContainPattern(READY).doesNotContain("\tat ", "Exception");
+    return stderr().lines().reduce((earlier, later) -> later).orElseThrow();
+  }
+
   /** SIGKILL. Returns once the process is gone. */
   public void kill() {
     process.destroyForcibly();
