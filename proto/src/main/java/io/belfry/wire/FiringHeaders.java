@@ -25,11 +25,22 @@ public final class FiringHeaders {
   /** The nominal time before this one. Absent from a first firing and from a trigger. */
   public static final String PREVIOUS_TIME = "ce_previoustime";
 
-  /** {@code triggered}. Absent from a scheduled firing. */
+  /** {@code triggered}, {@code backfill}, {@code follow-up} or {@code redrive}. Else absent. */
   public static final String CAUSE = "ce_cause";
 
   /** {@code false} if the calendar denies the time and the policy is to flag. Otherwise absent. */
   public static final String CONFORMS = "ce_conforms";
+
+  /** Who triggered it, or the id of the parent run, backfill or dead letter. Else absent. */
+  public static final String ORIGIN = "ce_origin";
+
+  /** The W3C trace context of the request that led to it, if that had one. */
+  public static final String TRACE_PARENT = "ce_traceparent";
+
+  /**
+   * On a queue only: {@code true} if the start must be reported, and answered, before it is made.
+   */
+  public static final String CLAIM = "ce_claim";
 
   /** On a queue only: the handler's name. */
   public static final String HANDLER = "ce_handler";

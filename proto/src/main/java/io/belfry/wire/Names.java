@@ -57,6 +57,13 @@ public final class Names {
     return group(field, "queue", queue);
   }
 
+  /** Turns {@code queue} or {@code namespace/queue} into the latter. */
+  public static String fullQueue(String field, String name) {
+    int slash = name.indexOf('/');
+    String namespace = slash < 0 ? DEFAULT : namespace(field, name.substring(0, slash));
+    return namespace + "/" + queue(field, name.substring(slash + 1));
+  }
+
   /** A cluster's prefix. It has no dot, so no cluster's topics can be taken for another's. */
   public static String prefix(String field, String prefix) {
     return group(field, "prefix", prefix);

@@ -39,7 +39,7 @@ public final class EventTable {
               "",
               "",
               "revision " + event.getChange().getRevision());
-      case KIND_NOT_SET -> row(event, event.getTime(), "unknown", "", "", "");
+      case OVERDUE, KIND_NOT_SET -> row(event, event.getTime(), "unknown", "", "", "");
     }
   }
 
