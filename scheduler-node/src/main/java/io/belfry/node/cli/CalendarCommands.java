@@ -165,7 +165,10 @@ final class CalendarCommands {
         () -> Json.withDefaults(answer),
         () ->
             in.terminal()
-                .line(answer.getPermitted() ? "permitted" : "denied: " + answer.getReason()));
+                .line(
+                    answer.getPermitted()
+                        ? "permitted"
+                        : "not permitted (" + answer.getReason() + ")"));
     in.endWith(answer.getPermitted() ? ExitCode.OK : ExitCode.DENIED);
   }
 

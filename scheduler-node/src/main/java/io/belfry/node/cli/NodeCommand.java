@@ -97,7 +97,7 @@ final class NodeCommand {
     String kafka =
         ServerKeys.kafka(values)
             .orElseThrow(() -> values.bad(KAFKA, "a value is required, such as localhost:9092"));
-    String zookeeper = String.join(",", values.each(ZOOKEEPER, text -> text.replace(" ", "")));
+    String zookeeper = String.join(",", values.each(ZOOKEEPER, NodeCommand::zookeeper));
     if (zookeeper.isEmpty()) {
       throw values.bad(ZOOKEEPER, "a value is required, such as localhost:2181");
     }
@@ -129,6 +129,16 @@ final class NodeCommand {
         ServerKeys.defaultZone(values),
         skew,
         /* createTargetTopics= */ false);
+  }
+
+  private static String zookeeper(String text) {
+    String servers = text.replace(" ", "");
+    for (String server : servers.replaceFirst("(/[\\w.-]+)+$", "").split(",", -1)) {
+      if (!servers.isEmpty() && !server.matches("([\\w.-]+|\\[[\\w:.%]+])(:[0-9]{1,5})?")) {
+        throw Scalars.wrong(server, "HOST:PORT, such as localhost:2181,");
+      }
+    }
+    return servers;
   }
 
   private static String host(String text) {

@@ -268,11 +268,12 @@ class CommandsIT {
     assertThat(belfry("calendar", "get", "cal/office").text())
         .contains("Mon-Fri", "2098-12-24 Eve", "12-25 Christmas");
     assertThat(belfry("get", "cal/a").text())
+        .containsPattern("On denied +skip")
         .containsPattern("Next +Tue 2098-12-23\\S+\\s+Fri 2098-12-26\\S+\\s+Mon 2098-12-29");
     assertThat(belfry("calendar", "check", "cal/office", "--at", "2098-12-23 10:00").text())
         .isEqualTo("permitted\n");
     var denied = belfry("calendar", "check", "cal/office", "--at", "2098-12-24 10:00");
-    assertThat(denied.out()).startsWith("denied: ").contains("Eve");
+    assertThat(denied.out()).startsWith("not permitted").contains("Eve");
     assertThat(denied.exitCode()).isEqualTo(6);
 
     belfry("calendar", "delete", "cal/office").failedWith(4, "cal/office");

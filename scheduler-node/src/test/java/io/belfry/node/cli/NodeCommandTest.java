@@ -26,11 +26,13 @@ class NodeCommandTest {
 
   @Test
   void aNodeStaysOnLoopbackWithAFolderForItsPort() {
-    NodeSettings settings = settings(Map.of("port", "9000", "publishers", "all"));
+    NodeSettings settings =
+        settings(Map.of("port", "9000", "publishers", "all", "zookeeper", "a:1, b/apps/belfry"));
 
     assertThat(settings.listen()).isEqualTo("127.0.0.1");
     assertThat(settings.data()).isEqualTo(Path.of(".belfry", "node-9000"));
     assertThat(settings.kafka().bootstrap()).isEqualTo("k1:9092,k2:9092");
+    assertThat(settings.zookeeper()).isEqualTo("a:1,b/apps/belfry");
     assertThat(settings.publishers()).isEqualTo(NodeSettings.ALL_PUBLISHERS);
     assertThat(settings.createTargetTopics()).isFalse();
   }
@@ -39,6 +41,7 @@ class NodeCommandTest {
   @CsvSource({
     "kafka, localhost, --kafka: expected HOST:PORT",
     "zookeeper, '', --zookeeper: a value is required",
+    "zookeeper, z:abc, --zookeeper: expected HOST:PORT",
     "port, 65535, --port: expected a whole number from 1 to 65534",
     "listen, 0.0.0.0, --advertise: other nodes cannot reach",
     "advertise, a:7420, --advertise: expected a host name",

@@ -54,7 +54,11 @@ public final class ApplyFile {
             file,
             in -> {
               var yaml = new YamlFile(InputFiles.nameOf(file), in);
-              yaml.forEachDocument(() -> result.readDocument(yaml));
+              if (!yaml.forEachDocument(() -> result.readDocument(yaml))) {
+                throw new BadInput(
+                    InputFiles.nameOf(file)
+                        + ": is empty; to declare nothing, write \"schedules: []\"");
+              }
               return result;
             });
       }

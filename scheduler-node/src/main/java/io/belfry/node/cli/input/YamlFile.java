@@ -47,16 +47,22 @@ final class YamlFile {
     this.parser = new ParserImpl(text, options);
   }
 
-  /** Runs the action at the start of each document that is not empty. It must read one value. */
-  void forEachDocument(Runnable action) throws IOException {
+  /**
+   * Runs the action at the start of each document that is not empty. It must read one value.
+   * Returns whether there was such a document.
+   */
+  boolean forEachDocument(Runnable action) throws IOException {
+    boolean any = false;
     try {
       parser.getEvent();
       while (!parser.getEvent().is(Event.ID.StreamEnd)) {
         if (!skipNull()) {
           action.run();
+          any = true;
         }
         parser.getEvent();
       }
+      return any;
     } catch (MarkedYAMLException e) {
       throw syntaxError(e);
     } catch (ReaderException e) {
@@ -82,6 +88,9 @@ final class YamlFile {
     if (problem.contains("TAB")) {
       problem = "found a tab";
       advice = "indent with spaces";
+    } else if (problem.contains("`")) {
+      problem = "found a backtick";
+      advice = "remove any Markdown fence, and put text that starts with one in quotes";
     } else if (context.contains("quoted scalar")) {
       advice = "check the quotes";
     } else {
@@ -98,6 +107,7 @@ final class YamlFile {
   /** Reads a mapping key by key. The action must read each key's value. */
   void forEachKey(String expected, BiConsumer<String, Place.Line> action) {
     Event start = parser.getEvent();
+    refuseNonBreakingSpace(start);
     if (!start.is(Event.ID.MappingStart)) {
       throw lineOf(start).bad("expected " + expected);
     }
@@ -110,6 +120,7 @@ final class YamlFile {
       return;
     }
     Event start = parser.getEvent();
+    refuseNonBreakingSpace(start);
     if (!start.is(Event.ID.SequenceStart)) {
       throw lineOf(start).bad("expected a list of " + expected);
     }
@@ -123,6 +134,7 @@ final class YamlFile {
 
   Value.Mapping readMapping(String expected) {
     var line = lineOf(parser.peekEvent());
+    refuseNonBreakingSpace(parser.peekEvent());
     if (readValue(0) instanceof Value.Mapping mapping) {
       return mapping;
     }
@@ -207,11 +219,19 @@ final class YamlFile {
       if (!(event instanceof ScalarEvent key)) {
         throw line.bad("a key must be text; " + QUOTE_IT);
       }
+      refuseNonBreakingSpace(key);
       Place.Line first = seen.put(key.getValue(), line);
       if (first != null) {
         throw line.bad(quote(key.getValue()) + " is given twice, first on line " + first.number());
       }
       action.accept(key.getValue(), line);
+    }
+  }
+
+  /** Pasted as indentation or after a colon, it looks right but turns structure into text. */
+  private void refuseNonBreakingSpace(Event event) {
+    if (event instanceof ScalarEvent scalar && scalar.getValue().indexOf('\u00A0') >= 0) {
+      throw lineOf(event).bad("holds a non-breaking space; replace it with a plain one");
     }
   }
 

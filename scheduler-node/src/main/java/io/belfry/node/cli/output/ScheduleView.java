@@ -3,6 +3,7 @@ package io.belfry.node.cli.output;
 import static io.belfry.node.cli.input.Scalars.word;
 
 import com.google.protobuf.Timestamp;
+import io.belfry.v1.DeniedPolicy;
 import io.belfry.v1.Dialect;
 import io.belfry.v1.GapPolicy;
 import io.belfry.v1.Preview;
@@ -58,7 +59,7 @@ public final class ScheduleView {
                 : word(timing.getRepeat()))
         .field("Jitter", timing.hasJitter() ? Formats.duration(Millis.of(timing.getJitter())) : "")
         .field("Calendar", timing.getCalendar())
-        .field("On denied", timing.getCalendar().isEmpty() ? "" : word(timing.getOnDenied()))
+        .field("On denied", timing.getCalendar().isEmpty() ? "" : onDenied(timing))
         .field("Target", target(schedule))
         .fields(
             "Payload",
@@ -125,6 +126,11 @@ public final class ScheduleView {
       return times.stream().map(time -> time(time, schedule)).toList();
     }
     return List.of(schedule.getPaused() ? "none while it is paused" : "none");
+  }
+
+  private static String onDenied(Timing timing) {
+    return word(
+        timing.getOnDeniedValue() == 0 ? DeniedPolicy.DENIED_POLICY_SKIP : timing.getOnDenied());
   }
 
   private static String state(Schedule schedule) {

@@ -178,6 +178,14 @@ class ApplyFileTest {
   }
 
   @Test
+  void aFailedExportOrABadPasteIsRefusedWithItsCause() {
+    assertThatThrownBy(() -> read("")).hasMessageContaining("is empty");
+    assertThatThrownBy(() -> read("```yaml\n" + PLAIN)).hasMessageContaining("Markdown fence");
+    assertThatThrownBy(() -> read("schedules:\n- name:\u00A0a"))
+        .hasMessageContaining(":2: holds a non-breaking space");
+  }
+
+  @Test
   void deepNestingIsRefused() {
     assertThatThrownBy(() -> read("schedules: " + "[".repeat(5000)))
         .hasMessageContaining("nested more than");
