@@ -64,6 +64,9 @@ class BrokenTargetIT {
   @Test
   void deleted() throws Exception {
     cluster.admin().deleteTopics(List.of(broken.topic())).all().get();
+    Eventually.until(
+        "the broker has dropped the topic",
+        () -> !cluster.admin().listTopics().names().get().contains(broken.topic()));
     Instant deleted = Instant.now();
     awaitHeldWhileOthersFire();
 

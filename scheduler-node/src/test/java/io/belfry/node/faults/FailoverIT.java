@@ -3,11 +3,17 @@ package io.belfry.node.faults;
 import static io.belfry.node.testing.TestCluster.awaitSettled;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import io.belfry.client.Belfry;
+import io.belfry.client.Watch;
+import io.belfry.node.testing.Eventually;
+import io.belfry.node.testing.Firing;
 import io.belfry.node.testing.Load;
+import io.belfry.node.testing.Series;
 import io.belfry.node.testing.SharedServers;
 import io.belfry.node.testing.TestCluster;
 import io.belfry.node.testing.TestCluster.Member;
+import io.belfry.v1.Event;
 import io.belfry.v1.ScheduleState;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,7 +36,9 @@ class FailoverIT {
 
   @Test
   void theLeaderIsKilledAndThenItsSuccessor() throws Exception {
-    try (Load load = start()) {
+    try (Load load = start();
+        Belfry client = cluster.connect();
+        Watch watch = client.watch(load.series().get(0).schedule())) {
       for (int kills = 0; kills < 2; kills++) {
         Member leader = settled();
         load.awaitFiring();
@@ -39,6 +47,7 @@ class FailoverIT {
       }
       settled();
       load.verify();
+      assertHistoryAgrees(load.reader().of(load.series().get(0).schedule()), client, watch);
     }
   }
 
@@ -54,7 +63,7 @@ class FailoverIT {
         Member successor = settled();
         load.awaitFiring();
 
-        List<String> names = paused.series().stream().map(series -> series.schedule()).toList();
+        List<String> names = paused.series().stream().map(Series::schedule).toList();
         try (Belfry client = successor.connect()) {
           assertThat(client.pauseAll(names).getChanged()).isEqualTo(names.size());
         }
@@ -79,6 +88,29 @@ class FailoverIT {
         }
       }
     }
+  }
+
+  /** The watch began a little after the schedule, and may have had to move between nodes. */
+  private static void assertHistoryAgrees(List<Firing> firings, Belfry client, Watch watch) {
+    List<String> ids = firings.stream().map(Firing::id).toList();
+    var watched = new ArrayList<String>();
+    Eventually.holds(
+        "the watch reaches the last firing",
+        () -> {
+          watch.take().stream()
+              .filter(Event::hasRun)
+              .forEach(event -> watched.add(event.getRun().getId()));
+          assertThat(watched).contains(ids.get(ids.size() - 1));
+        });
+    assertThat(watched)
+        .startsWith(ids.subList(ids.indexOf(watched.get(0)), ids.size()).toArray(String[]::new));
+
+    Eventually.holds(
+        "history lists every firing",
+        () ->
+            assertThat(client.history(firings.get(0).schedule()))
+                .extracting(event -> event.getRun().getId())
+                .endsWith(Lists.reverse(ids).toArray(String[]::new)));
   }
 
   private Load start() {
