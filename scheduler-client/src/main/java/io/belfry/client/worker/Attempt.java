@@ -1,6 +1,5 @@
 package io.belfry.client.worker;
 
-import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Report;
 import io.belfry.wire.FiringHeaders;
 import io.belfry.wire.WorkerProtocol;
@@ -39,8 +38,7 @@ final class Attempt {
   private @Nullable Firing firing;
   private long startMillis;
   private long endMillis;
-  private Outcome outcome = Outcome.OUTCOME_UNSPECIFIED;
-  private String message = "";
+  private @Nullable Ending ending;
   private volatile boolean settled;
 
   /** Throws {@link IllegalArgumentException} if no shard could be told about this firing. */
@@ -76,11 +74,10 @@ final class Attempt {
   }
 
   /** Lets go of the payload, which may be large, while the report is on its way. */
-  void end(long millis, Outcome outcome, String message) {
+  void end(long millis, Ending ending) {
     state = State.ENDED;
     endMillis = Math.max(millis, startMillis);
-    this.outcome = outcome;
-    this.message = WorkerProtocol.capped(message);
+    this.ending = ending;
     firing = null;
   }
 
@@ -96,7 +93,7 @@ final class Attempt {
   }
 
   Report endReport() {
-    return report().setEndMillis(endMillis).setOutcome(outcome).setMessage(message).build();
+    return Objects.requireNonNull(ending).addTo(report()).setEndMillis(endMillis).build();
   }
 
   /** Notes that its queue need not deliver it again: a report is durable, or none is owed. */

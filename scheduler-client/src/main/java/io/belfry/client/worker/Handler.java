@@ -7,8 +7,8 @@ package io.belfry.client.worker;
 @FunctionalInterface
 public interface Handler {
   /**
-   * Makes one attempt: returning is success and throwing is failure. The thread is interrupted if
-   * the attempt must stop.
+   * Makes one attempt: returning is success and throwing is failure, about which a {@link
+   * RunFailure} can say more. The thread is interrupted if the attempt must stop.
    */
   void handle(RunContext run) throws Exception;
 }

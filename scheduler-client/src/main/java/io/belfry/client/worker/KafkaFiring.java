@@ -3,7 +3,6 @@ package io.belfry.client.worker;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.wire.FiringHeaders;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -46,14 +45,12 @@ final class KafkaFiring extends Firing {
   }
 
   @Override
-  public Map<String, String> headers() {
+  Map<String, String> allHeaders() {
     var headers = new LinkedHashMap<String, String>();
     for (Header header : record.headers()) {
-      if (isUsers(header)) {
-        headers.put(header.key(), new String(value(header), UTF_8));
-      }
+      headers.put(header.key(), new String(value(header), UTF_8));
     }
-    return Collections.unmodifiableMap(headers);
+    return headers;
   }
 
   private static boolean isUsers(Header header) {

@@ -1,5 +1,6 @@
 package io.belfry.client.worker;
 
+import io.belfry.v1.Cause;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
@@ -15,6 +16,18 @@ public interface RunContext {
 
   /** The schedule's full name, {@code namespace/name}. */
   String schedule();
+
+  /** The name under which the schedule asked for this handler. */
+  String handler();
+
+  /** Why it fired. */
+  Cause cause();
+
+  /** Who triggered it, or the id of the parent run, backfill or dead letter. */
+  Optional<String> origin();
+
+  /** The W3C trace context of the request that led to this firing, if that had one. */
+  Optional<String> traceParent();
 
   Instant dueTime();
 
@@ -40,12 +53,21 @@ public interface RunContext {
   /** The schedule's own headers. */
   Map<String, String> headers();
 
+  /** The firing's CloudEvents attributes, by their bare names: {@code id}, {@code source}, …. */
+  Map<String, String> attributes();
+
+  /**
+   * Says how far the attempt has come. It is cheap, and any thread may call it: about once a second
+   * the latest text goes to history, cut to 1,024 characters.
+   */
+  void progress(String text);
+
   /** Sets the text that history shows if the attempt succeeds. It is cut to 1,024 characters. */
   void setResult(String result);
 
   /**
    * Whether the attempt has been told to stop. It then counts as abandoned whatever the handler
-   * does, and another worker may already be making the next.
+   * does, and its run waits a while for the handler to return.
    */
   boolean stopRequested();
 }

@@ -1,9 +1,6 @@
 package io.belfry.client.worker;
 
-import static io.belfry.wire.InvalidFieldException.quote;
-
 import io.belfry.client.worker.Attempt.State;
-import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Stop;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -11,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +30,7 @@ final class Runner {
   /** How full the runner is; {@code finished} counts every handler that has ever come back. */
   record Usage(int waiting, long waitingBytes, int freeThreads, long finished) {}
 
-  private final Map<String, Handler> handlers;
+  private final Handlers handlers;
   private final List<Slot> slots = new ArrayList<>();
   private final Semaphore newsSignal = new Semaphore(0);
 
@@ -51,7 +47,7 @@ final class Runner {
   private boolean draining;
 
   Runner(Map<String, Handler> handlers, int concurrency) {
-    this.handlers = Map.copyOf(handlers);
+    this.handlers = new Handlers(handlers);
     for (int i = 0; i < concurrency; i++) {
       slots.add(new Slot("belfry-handler-" + i));
     }
@@ -106,8 +102,8 @@ final class Runner {
     for (Slot slot : slots) {
       Attempt attempt = slot.current;
       if (attempt != null && attempt.isRunning() && attempts.contains(attempt)) {
-        attempt.firing().requestStop();
-        end(attempt, System.currentTimeMillis(), Outcome.OUTCOME_ABANDONED, reason);
+        attempt.firing().requestStop(reason);
+        end(attempt, System.currentTimeMillis(), Ending.abandoned(reason));
         slot.thread.interrupt();
       }
     }
@@ -169,7 +165,7 @@ final class Runner {
     Attempt last = slot.current;
     if (last != null) {
       if (last.isRunning()) {
-        end(last, millis, slot.outcome, slot.message);
+        end(last, millis, slot.ending);
       }
       slot.current = null;
       busy--;
@@ -221,8 +217,8 @@ final class Runner {
     }
   }
 
-  private void end(Attempt attempt, long millis, Outcome outcome, String message) {
-    attempt.end(millis, outcome, message);
+  private void end(Attempt attempt, long millis, Ending ending) {
+    attempt.end(millis, ending);
     ended.add(attempt);
     signalNews();
   }
@@ -239,8 +235,7 @@ final class Runner {
     final Thread thread;
     @Nullable Attempt current;
     String handler = "";
-    Outcome outcome = Outcome.OUTCOME_UNSPECIFIED;
-    String message = "";
+    Ending ending = Ending.succeeded("");
 
     Slot(String name) {
       thread = new Thread(this::work, name);
@@ -250,38 +245,7 @@ final class Runner {
 
     private void work() {
       for (Firing firing = exchange(this); firing != null; firing = exchange(this)) {
-        outcome = Outcome.OUTCOME_FAILED;
-        try {
-          call(firing);
-        } catch (Throwable undescribable) {
-          message = "the handler failed, and describing that threw " + undescribable.getClass();
-        }
-      }
-    }
-
-    private void call(Firing firing) {
-      Handler code = handlers.get(handler);
-      if (code == null) {
-        message =
-            "this worker has no handler %s; it has %s"
-                .formatted(quote(handler), String.join(", ", new TreeSet<>(handlers.keySet())));
-        log.warn("Firing {} failed: {}", firing.firingId(), message);
-        return;
-      }
-      try {
-        code.handle(firing);
-        message = firing.result();
-        outcome = Outcome.OUTCOME_SUCCEEDED;
-      } catch (Throwable failure) {
-        message = failure.toString();
-        if (!firing.stopRequested()) {
-          log.warn(
-              "Handler {} failed attempt {} at firing {}",
-              handler,
-              firing.attempt(),
-              firing.firingId(),
-              failure);
-        }
+        ending = handlers.call(handler, firing);
       }
     }
   }

@@ -36,7 +36,7 @@ final class Attempts {
           }
 
           @Override
-          public Map<String, String> headers() {
+          Map<String, String> allHeaders() {
             return Map.of();
           }
         };

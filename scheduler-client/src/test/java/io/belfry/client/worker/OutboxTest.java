@@ -3,7 +3,6 @@ package io.belfry.client.worker;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.ReportBatch;
 import org.junit.jupiter.api.Test;
 
@@ -75,7 +74,7 @@ class OutboxTest {
   }
 
   private Attempt end(Attempt attempt, String result) {
-    attempt.end(2, Outcome.OUTCOME_SUCCEEDED, result);
+    attempt.end(2, Ending.succeeded(result));
     outbox.ended(attempt);
     return attempt;
   }

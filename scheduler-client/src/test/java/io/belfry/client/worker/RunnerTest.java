@@ -63,7 +63,7 @@ class RunnerTest {
             Attempts.of("last", 1, "work")));
 
     List<Report> reports = outcomes(5);
-    assertThat(reports.subList(0, 4)).extracting(Report::getOutcome).containsOnly(OUTCOME_FAILED);
+    assertThat(reports.subList(0, 3)).extracting(Report::getOutcome).containsOnly(OUTCOME_FAILED);
     assertThat(reports.get(0).getMessage()).isEqualTo("java.lang.StackOverflowError: deep");
     assertThat(reports.get(1).getMessage()).hasSize(1024);
     assertThat(reports.get(3).getMessage())

@@ -1,7 +1,7 @@
 package io.belfry.node.worker;
 
 import static io.belfry.internal.v1.Outcome.OUTCOME_ABANDONED;
-import static io.belfry.internal.v1.Outcome.OUTCOME_FAILED;
+import static io.belfry.internal.v1.Outcome.OUTCOME_DECLINED;
 import static io.belfry.internal.v1.Outcome.OUTCOME_SUCCEEDED;
 import static io.belfry.internal.v1.Outcome.OUTCOME_UNSPECIFIED;
 import static java.util.stream.IntStream.range;
@@ -146,7 +146,7 @@ class WorkerIT {
 
     await().until(() -> shard.committedOffset(0) == 9);
     awaitReported(OUTCOME_SUCCEEDED, "good");
-    awaitReported(OUTCOME_FAILED, "unknown");
+    awaitReported(OUTCOME_DECLINED, "unknown");
     assertThat(started).containsExactly("good");
   }
 
