@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -37,9 +36,7 @@ final class HistoryTopic implements AutoCloseable {
     this.name = kafka.topics().history();
     this.partitions =
         IntStream.range(0, shards).mapToObj(n -> new TopicPartition(name, n)).toList();
-    var config = new HashMap<String, Object>(kafka.properties());
-    config.put(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, kafka.bootstrap());
-    this.admin = Admin.create(config);
+    this.admin = kafka.newAdmin();
   }
 
   List<TopicPartition> partitions() {
