@@ -68,6 +68,12 @@ final class Command {
     return options(keys);
   }
 
+  /** Adds a setting that has no option: a section of the settings file. */
+  Command section(Key key) {
+    settings.add(key);
+    return this;
+  }
+
   List<Key> settings() {
     return settings;
   }

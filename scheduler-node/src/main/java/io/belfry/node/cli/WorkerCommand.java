@@ -6,11 +6,14 @@ import static io.belfry.node.cli.ServerKeys.PREFIX;
 import static io.belfry.node.cli.ServerKeys.VERBOSE;
 
 import io.belfry.client.worker.Worker;
+import io.belfry.node.cli.input.HandlerKeys;
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.worker.BuiltInHandlers;
 import io.belfry.v1.Cluster;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
+import java.time.Duration;
+import java.util.TreeSet;
 
 /** {@code belfry worker}. */
 final class WorkerCommand {
@@ -23,25 +26,37 @@ final class WorkerCommand {
           "concurrency",
           "N",
           "The most runs at a time. Default: " + Worker.DEFAULT_CONCURRENCY + ".");
+  private static final Key DRAIN_TIMEOUT =
+      Key.text(
+          "drain-timeout",
+          "DURATION",
+          "How long runs may go on after SIGTERM. Default: "
+              + Worker.DEFAULT_DRAIN_TIMEOUT.toSeconds()
+              + "s.");
+  private static final Duration MAX_DRAIN_TIMEOUT = Duration.ofDays(30);
 
   private WorkerCommand() {}
 
   static Command command() {
     return new Command(
             "worker",
-            "Run a worker with the built-in handler, echo.",
+            "Run a worker that runs commands and calls URLs.",
+            "Its handlers are echo and those under `handlers:` in the --config file.",
             "Without --kafka it asks the node at --server for Kafka's address and the prefix.")
         .settings(
             QUEUE,
             NAMESPACE,
             CONCURRENCY,
+            DRAIN_TIMEOUT,
             KAFKA,
             PREFIX,
             KAFKA_PROPERTY,
             Invocation.SERVER,
             VERBOSE)
+        .section(HandlerKeys.HANDLERS)
         .examples(
-            "belfry worker --queue reports", "belfry worker --kafka kafka-1:9092 --concurrency 8")
+            "belfry worker --config worker.yaml --queue reports",
+            "belfry worker --kafka kafka-1:9092 --concurrency 8")
         .does(WorkerCommand::run);
   }
 
@@ -56,6 +71,13 @@ final class WorkerCommand {
             .queue(queue)
             .kafkaProperties(values.pairs(KAFKA_PROPERTY));
     values.number(CONCURRENCY, 1, Worker.MAX_CONCURRENCY).ifPresent(worker::concurrency);
+    Duration drainTimeout = values.duration(DRAIN_TIMEOUT).orElse(Worker.DEFAULT_DRAIN_TIMEOUT);
+    if (drainTimeout.compareTo(MAX_DRAIN_TIMEOUT) > 0) {
+      throw values.bad(DRAIN_TIMEOUT, "may be 30d at most");
+    }
+    var handlers = HandlerKeys.read(values, System.getenv());
+    var names = new TreeSet<>(handlers.byName().keySet());
+    names.add(BuiltInHandlers.ECHO);
     Logging.toTerminal(values.isOn(VERBOSE));
 
     Cluster cluster =
@@ -69,8 +91,9 @@ final class WorkerCommand {
 
     Lifetime.run(
         lifetime -> {
-          lifetime.add(worker.start());
+          lifetime.add(handlers.start(worker, drainTimeout));
           invocation.terminal().line("Queue      " + namespace + "/" + queue);
+          invocation.terminal().line("Handlers   " + String.join(", ", names));
           invocation.terminal().line("Kafka      " + cluster.getKafka());
           invocation.terminal().ready();
           lifetime.awaitSignal();

@@ -207,7 +207,7 @@ public final class Values {
     return value == null ? place : value.place();
   }
 
-  private List<Value> items(Key key) {
+  List<Value> items(Key key) {
     Value value = values.get(key.name());
     if (value == null) {
       return List.of();
