@@ -38,6 +38,7 @@ import io.belfry.v1.PauseScheduleRequest;
 import io.belfry.v1.Preview;
 import io.belfry.v1.PreviewScheduleRequest;
 import io.belfry.v1.ResumeScheduleRequest;
+import io.belfry.v1.Run;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleResult;
 import io.belfry.v1.SkipNextFiringRequest;
@@ -47,6 +48,7 @@ import io.belfry.v1.TriggerScheduleResponse;
 import io.belfry.v1.UpdateScheduleRequest;
 import io.belfry.v1.WatchRequest;
 import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Names;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,8 +91,17 @@ public final class Belfry implements AutoCloseable {
       throw new InvalidFieldException("timeout", "must be more than zero");
     }
     long patience = Math.min(timeout.toMillis() / 3 + 1, 4000);
-    return new Belfry(
-        new Calls(new Nodes(servers, Nodes::newChannel), timeout, Duration.ofMillis(patience)));
+    var actor = Actors.local();
+    var nodes = new Nodes(servers, Nodes::newChannel);
+    return new Belfry(new Calls(nodes, timeout, Duration.ofMillis(patience), actor));
+  }
+
+  /**
+   * A client whose changes the history puts down to this actor, not to {@code user@host}. It shares
+   * this one's connections, so closing either closes both.
+   */
+  public Belfry as(String actor) {
+    return new Belfry(calls.as(actor));
   }
 
   /** Starts a schedule called {@code name} or {@code namespace/name}. */
@@ -307,6 +318,22 @@ public final class Belfry implements AutoCloseable {
     return calls.call(getTriggerScheduleMethod(), request.setRequestId(newRequestId()).build());
   }
 
+  /** Triggers a schedule and waits, however long it takes, for the run's end, good or bad. */
+  public Run triggerAndWait(String name) {
+    return triggerAndWait(name, "", step -> {});
+  }
+
+  /**
+   * As {@link #triggerAndWait(String)}, with an etag or "", and shows each step of the run. An
+   * interrupt ends the wait but not the run.
+   */
+  public Run triggerAndWait(String name, String etag, Consumer<Run> steps) {
+    // The watch begins first, so that not even the shortest run can end unseen.
+    try (var watch = watch(Names.full("name", name))) {
+      return watch.follow(trigger(name, etag).getFiringId(), steps);
+    }
+  }
+
   /** The next six times of a timing. Changes nothing. */
   public Preview preview(Timing timing) {
     return preview(PreviewScheduleRequest.newBuilder().setTiming(timing).build());
@@ -346,6 +373,15 @@ public final class Belfry implements AutoCloseable {
     var watch = new Watch(calls, filter);
     watch.next();
     return watch;
+  }
+
+  /** Cancels, backfills and dead letters. */
+  public Runs runs() {
+    return new Runs(calls);
+  }
+
+  public Queues queues() {
+    return new Queues(calls);
   }
 
   public Calendars calendars() {

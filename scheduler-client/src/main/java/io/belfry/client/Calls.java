@@ -2,10 +2,15 @@ package io.belfry.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.belfry.wire.RequestHeaders;
 import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.UUID;
@@ -14,7 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 
 /** Sends a request, and sends the very same again until a node answers or the time is up. */
-record Calls(Nodes nodes, Duration timeout, Duration patience) {
+record Calls(Nodes nodes, Duration timeout, Duration patience, CompletableFuture<String> actor) {
   static String newRequestId() {
     return UUID.randomUUID().toString();
   }
@@ -47,6 +52,17 @@ record Calls(Nodes nodes, Duration timeout, Duration patience) {
     return CompletableFuture.delayedExecutor(millis, MILLISECONDS, Runnable::run);
   }
 
+  Calls as(String name) {
+    return new Calls(nodes, timeout, patience, Actors.named(name));
+  }
+
+  private Channel channel(int node) {
+    var headers = new Metadata();
+    headers.put(RequestHeaders.ACTOR, actor.join());
+    return ClientInterceptors.intercept(
+        nodes.channel(node), MetadataUtils.newAttachHeadersInterceptor(headers));
+  }
+
   Attempts newAttempts() {
     return new Attempts(nodes, timeout, patience);
   }
@@ -68,7 +84,7 @@ record Calls(Nodes nodes, Duration timeout, Duration patience) {
     }
     var options = CallOptions.DEFAULT.withDeadline(attempts.attemptDeadline());
     ClientCalls.asyncUnaryCall(
-        nodes.channel(attempts.begin()).newCall(method, options),
+        channel(attempts.begin()).newCall(method, options),
         request,
         new StreamObserver<A>() {
           @Override

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.belfry.v1.Event;
 import io.belfry.v1.HistoryServiceGrpc;
+import io.belfry.v1.Run;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
 import io.grpc.CallOptions;
@@ -13,6 +14,7 @@ import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,30 @@ public final class Watch implements AutoCloseable {
   public void close() {
     closed = true;
     cancel();
+  }
+
+  /** Reads on to the end of a run. */
+  Run follow(String id, Consumer<Run> steps) {
+    while (true) {
+      for (Event event : takeFor(id)) {
+        Run run = event.getRun();
+        if (run.getId().equals(id)) {
+          steps.accept(run);
+          if (Runs.hasEnded(run)) {
+            return run;
+          }
+        }
+      }
+    }
+  }
+
+  private List<Event> takeFor(String id) {
+    try {
+      return take();
+    } catch (BelfryException e) {
+      String reason = "run %s was triggered, but cannot be followed: %s".formatted(id, e.reason());
+      throw new BelfryException(e.code(), reason, e);
+    }
   }
 
   /** Reads one response, connecting as often as it takes. The first says the watch has begun. */

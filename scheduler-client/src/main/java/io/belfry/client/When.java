@@ -74,6 +74,11 @@ public final class When {
     return new When(Timing.newBuilder().setExpression(expression));
   }
 
+  /** No times of its own: only triggers and follow-ups fire the schedule. */
+  public static When never() {
+    return expression("never");
+  }
+
   /** A cron line as the given system reads it. */
   public static When cron(String line, Dialect dialect) {
     return expression(line).dialect(dialect);

@@ -49,7 +49,7 @@ final class FakeNodes implements AfterEachCallback {
     var nodes =
         new Nodes(hosts, address -> InProcessChannelBuilder.forName(cluster + address).build());
     cleanUps.add(nodes::close);
-    return new Belfry(new Calls(nodes, timeout, patience));
+    return new Belfry(new Calls(nodes, timeout, patience, Actors.local()));
   }
 
   static <A> void answer(StreamObserver<A> observer, A value) {
