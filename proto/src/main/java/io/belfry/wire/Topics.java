@@ -25,6 +25,11 @@ public record Topics(String prefix) {
     return prefix + ".queue." + namespace + "." + queue;
   }
 
+  /** Likewise, from {@code namespace/queue}. */
+  public String queue(String fullName) {
+    return prefix + ".queue." + fullName.replace('/', '.');
+  }
+
   /** Whether the name is the cluster's to use, now or in a later version. */
   public boolean isOwn(String topic) {
     return topic.startsWith(prefix + ".");

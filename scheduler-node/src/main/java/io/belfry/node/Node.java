@@ -8,7 +8,9 @@ import io.belfry.node.api.CalendarApi;
 import io.belfry.node.api.ClusterApi;
 import io.belfry.node.api.GrpcServer;
 import io.belfry.node.api.HttpEndpoints;
+import io.belfry.node.api.QueueApi;
 import io.belfry.node.api.Router;
+import io.belfry.node.api.RunApi;
 import io.belfry.node.api.ScheduleApi;
 import io.belfry.node.api.ShardApi;
 import io.belfry.node.cluster.Coordinator;
@@ -106,17 +108,10 @@ public final class Node implements AutoCloseable {
     var cluster = ClusterTopics.prepare(kafka, admin, settings.shards());
     var targets = keep(new TargetTopics(cluster, settings.createTargetTopics()));
     var health = keep(new Health(kafka, id, settings.maxClockSkew()));
-    var shardSettings = new Shard.Settings(kafka.topics(), zone, Zones.tzdbVersion());
     var shards =
         keep(
             new Shards(
-                id,
-                cluster,
-                targets,
-                health,
-                shardSettings,
-                registry,
-                stopped::completeExceptionally));
+                id, cluster, targets, health, zone, registry, stopped::completeExceptionally));
 
     var membership = new Membership(id, settings, shards, health);
     var coordinator =
@@ -136,6 +131,8 @@ public final class Node implements AutoCloseable {
                 List.of(
                     new ScheduleApi(router, targets, kafka.topics(), zone),
                     calendars,
+                    new RunApi(router),
+                    new QueueApi(router),
                     history.service(),
                     new ClusterApi(kafka, zone, coordinator, shards),
                     new ShardApi(prefix, shards))));
@@ -216,8 +213,8 @@ public final class Node implements AutoCloseable {
         () -> {
           try {
             cluster.checkStateTopicIsTheSame();
-            if (shards.route(CalendarApi.HOME).getNode().equals(id)) {
-              shards.view(CalendarApi.HOME).unsettledCalendars().forEach(calendars::spread);
+            if (shards.route(Shard.HOME).getNode().equals(id)) {
+              shards.view(Shard.HOME).unsettledCalendars().forEach(calendars::spread);
             }
           } catch (StartupException e) {
             stopped.completeExceptionally(e);

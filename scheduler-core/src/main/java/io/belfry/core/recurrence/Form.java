@@ -188,6 +188,19 @@ interface Form {
     }
   }
 
+  /** {@code never}: only triggers and follow-ups fire the schedule. */
+  record Never() implements Form {
+    @Override
+    public Recurrence bind(Setting setting) {
+      return Recurrence.once(Recurrence.NEVER);
+    }
+
+    @Override
+    public String describe(Setting setting) {
+      return "only when triggered";
+    }
+  }
+
   /** {@code in 20m}. */
   record In(long delay) implements Form {
     @Override

@@ -53,6 +53,7 @@ final class Phrases {
     }
     return switch (in.word()) {
       case "at" -> at();
+      case "never" -> new Form.Never();
       case "in" -> new Form.In(elapsed(0));
       case "every" -> every();
       case "rate" -> parenthesized(this::every);

@@ -29,7 +29,8 @@ interface Recurrence {
     return millis -> instant > millis ? instant : NEVER;
   }
 
-  static Recurrence grid(long first, long period) {
-    return millis -> millis < first ? first : first + ((millis - first) / period + 1) * period;
+  /** Endless in both directions; the bounds around it say where it starts. */
+  static Recurrence grid(long through, long period) {
+    return millis -> through + (Math.floorDiv(millis - through, period) + 1) * period;
   }
 }

@@ -35,10 +35,11 @@ public final class Timetable {
   private final Runnable onLookUp;
 
   Timetable(Setting setting, String name) {
-    this(setting, name, () -> {});
+    this(setting, name, NEVER, () -> {});
   }
 
-  private Timetable(Setting setting, String name, Runnable onLookUp) {
+  /** With a {@code from}, it starts there and not at the anchor. */
+  private Timetable(Setting setting, String name, long from, Runnable onLookUp) {
     this.onLookUp = onLookUp;
     this.setting = setting;
     this.name = name;
@@ -48,9 +49,12 @@ public final class Timetable {
     jitter = Millis.of(timing.getJitter());
     long anchor = Millis.of(timing.getAnchorTime());
     long beforeStart = timing.hasStartTime() ? setting.origin() - 1 : BEGINNING;
-    boolean immediately = timing.getImmediately() || expression.immediately();
-    earliest =
-        beforeStart == anchor - 1 && !immediately ? beforeStart : Math.max(anchor, beforeStart);
+    boolean immediately = from == NEVER && (timing.getImmediately() || expression.immediately());
+    if (from != NEVER) {
+      beforeStart = Math.max(beforeStart, from - 1);
+    }
+    boolean fromStart = from != NEVER || (beforeStart == anchor - 1 && !immediately);
+    earliest = fromStart ? beforeStart : Math.max(anchor, beforeStart);
     long end =
         timing.hasEndTime() ? Math.min(Millis.of(timing.getEndTime()), LAST_MILLIS) : LAST_MILLIS;
     nominals =
@@ -91,6 +95,50 @@ public final class Timetable {
   /** The next time, or null if there is none; for a fixed delay, none until a run ends. */
   public @Nullable Occurrence next(Position position) {
     return isSpent(position) ? null : next(position, 1);
+  }
+
+  /** The next time that is not denied, if it is due by {@code untilMillis}. */
+  public @Nullable Occurrence nextFiring(Position position, long untilMillis) {
+    Occurrence next = next(position);
+    while (next != null && next.dueMillis() <= untilMillis && next.verdict() == Verdict.DENIED) {
+      next = next(skipAlike(next));
+    }
+    return next != null && next.dueMillis() <= untilMillis ? next : null;
+  }
+
+  /** The due time of the last firing by {@code untilMillis}; {@code first} is one. */
+  public long lastFiringBy(Occurrence first, long untilMillis) {
+    Position position = first.after();
+    if (nextFiring(position, untilMillis) == null) {
+      return first.dueMillis();
+    }
+    // Looks back from the end in growing windows, as the calendar may deny the latest times.
+    long end = untilMillis;
+    for (long back = 1000; ; back *= 2) {
+      long start = Math.max(first.dueMillis(), untilMillis - back);
+      long last = BEGINNING;
+      Position near = start == first.dueMillis() ? position : leap(position, start);
+      for (var next = nextFiring(near, end);
+          next != null;
+          next = nextFiring(next.after().toBuilder().setFired(position.getFired()).build(), end)) {
+        last = next.dueMillis();
+      }
+      if (last != BEGINNING || start == first.dueMillis()) {
+        return Math.max(last, first.dueMillis());
+      }
+      end = start;
+    }
+  }
+
+  /**
+   * The same times from this instant on, also before the anchor and beyond {@code count}. Months
+   * and RRULEs have none before their start or, without one, their creation. Walk it from an empty
+   * position.
+   */
+  public Timetable from(long fromMillis) {
+    var uncounted =
+        new Setting(timing.toBuilder().clearCount().build(), setting.offsets(), setting.calendar());
+    return new Timetable(uncounted, name, fromMillis, onLookUp);
   }
 
   private @Nullable Occurrence next(Position position, int countedAs) {
@@ -243,6 +291,28 @@ public final class Timetable {
     return form.isOneShot();
   }
 
+  public boolean isNever() {
+    return form instanceof Form.Never;
+  }
+
+  /** Of an interval. */
+  public OptionalLong periodMillis() {
+    return form instanceof Form.Interval interval
+        ? OptionalLong.of(interval.period().millis())
+        : OptionalLong.empty();
+  }
+
+  /**
+   * For a position with no next time: until when the schedule is in use even so. A fixed delay goes
+   * on once its run has ended, and {@code never} serves triggers until its end.
+   */
+  public long openUntil(Position position) {
+    if (isNever()) {
+      return timing.hasEndTime() ? nominals.end() : NEVER;
+    }
+    return awaitsCompletion(position) ? NEVER : BEGINNING;
+  }
+
   public boolean isFixedDelay() {
     return form instanceof Form.AfterCompletion;
   }
@@ -270,7 +340,7 @@ public final class Timetable {
 
   /** A copy that reports each look-up in the calendar, so that a long walk can bound its work. */
   Timetable metered(Runnable onLookUp) {
-    return new Timetable(setting, name, onLookUp);
+    return new Timetable(setting, name, NEVER, onLookUp);
   }
 
   Setting setting() {

@@ -25,8 +25,11 @@ final class Agenda {
   private final Map<String, Set<Entry>> heldByTopic = new HashMap<>();
   private final Set<Entry> heldOtherwise = new HashSet<>();
 
-  Agenda(ScheduleTable schedules) {
-    this.schedules = schedules;
+  private boolean awaitsInbox;
+
+  Agenda(ShardState state) {
+    schedules = state.schedules;
+    awaitsInbox = state.openRunCount() > 0;
   }
 
   long nextWake() {
@@ -69,16 +72,29 @@ final class Agenda {
     entries.forEach(toReplan::add);
   }
 
-  /** Sets the schedule aside until its topic is back, or its cursor changes. */
-  void holdFor(String topic, Entry entry) {
-    schedules.timers.set(entry, Timers.NEVER);
-    heldByTopic.computeIfAbsent(topic, unused -> new LinkedHashSet<>()).add(entry);
+  /**
+   * Sets the schedule aside until its topic is back or, with none, until it is released. A change
+   * of its cursor ends that too, and so does the alarm.
+   */
+  void hold(Entry entry, @Nullable String topic, long alarmMillis) {
+    schedules.timers.set(entry, alarmMillis);
+    (topic == null
+            ? heldOtherwise
+            : heldByTopic.computeIfAbsent(topic, unused -> new LinkedHashSet<>()))
+        .add(entry);
   }
 
-  /** Sets the schedule aside until it is {@linkplain #release released}, or its cursor changes. */
-  void hold(Entry entry) {
-    schedules.timers.set(entry, Timers.NEVER);
-    heldOtherwise.add(entry);
+  /** Whether reports from before the takeover may still be unread. */
+  boolean awaitsInbox() {
+    return awaitsInbox;
+  }
+
+  void inboxIsRead() {
+    if (awaitsInbox) {
+      awaitsInbox = false;
+      heldOtherwise.forEach(this::rearm);
+      heldOtherwise.clear();
+    }
   }
 
   void release(Entry entry) {

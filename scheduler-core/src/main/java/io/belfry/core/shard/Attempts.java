@@ -1,200 +1,181 @@
 package io.belfry.core.shard;
 
-import static java.util.Objects.requireNonNull;
-
 import io.belfry.core.shard.ScheduleTable.Entry;
-import io.belfry.internal.v1.Definition;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Report;
-import io.belfry.internal.v1.ReportBatch;
-import io.belfry.internal.v1.Stop;
-import io.belfry.v1.Event;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
-import io.belfry.wire.WorkerProtocol;
+import java.time.Duration;
+import java.util.Locale;
 
-/** The life of a run after its firing: starts, outcomes, lost workers and further attempts. */
+/** The life of a run after its firing: starts, outcomes, timeouts, lost workers and retries. */
 final class Attempts {
-  static final int MAX_ATTEMPTS = 5;
-  private static final long FIRST_BACKOFF_MILLIS = 1_000;
-  private static final long BROKEN_QUEUE_WAIT_MILLIS = 5_000;
-  private static final long UNCHECKED_QUEUE_WAIT_MILLIS = 100;
-  private static final int MAX_WORKER_ID = 128;
-  private static final int MAX_TOPIC = 249;
+  private static final long MAX_RETRY_AFTER_MILLIS = Duration.ofDays(1).toMillis();
 
-  /** The end of the year 9999, beyond which a timestamp cannot be shown. */
-  private static final long MAX_MILLIS = 253_402_300_799_999L;
+  /** Enough for a declined attempt to try each partition of a usual queue before it backs off. */
+  private static final int QUICK_DECLINES = 16;
+
+  private static final long DECLINE_WAIT_MILLIS = 20;
+  private static final long MAX_DECLINE_WAIT_MILLIS = 5_000;
 
   private final Context context;
-  private final ShardState state;
   private final Transaction transaction;
+  private final Revisions revisions;
+  private final RunEnds ends;
 
   Attempts(Context context) {
     this.context = context;
-    this.state = context.state();
     this.transaction = context.transaction();
+    this.revisions = new Revisions(context);
+    this.ends = new RunEnds(context);
   }
 
-  static Event cancellation(OpenRun run, long now) {
-    return Events.attemptEnd(
-        run, RunState.RUN_STATE_CANCELLED, now, "the schedule was deleted", now);
+  void started(OpenRun.Builder running, String progress, long now) {
+    long timeout = Policy.of(revisions.of(running.build())).timeout();
+    OpenRun run = running.setWakeMillis(timeout == 0 ? 0 : now + timeout).build();
+    transaction.putRun(run.getSlot(), run);
+    transaction.record(Events.run(run, progress, now));
+    if (run.getMustClaim()) {
+      transaction.start(ends.toWorker(run, run.getWorker()));
+    }
+    context.agenda().release(revisions.entryOf(run));
   }
 
-  static boolean isWellFormed(ReportBatch batch) {
-    return !batch.getWorker().isEmpty()
-        && batch.getWorker().length() <= MAX_WORKER_ID
-        && batch.getQueueTopic().length() <= MAX_TOPIC
-        && batch.getReportsCount() <= WorkerProtocol.MAX_BATCH;
+  /** The handler was not started, so the attempt is not spent. */
+  void declined(OpenRun run, String message, long now) {
+    if (isCancelled(run)) {
+      finish(run, run.getStopping(), now, run.getStopMessage(), now);
+      return;
+    }
+    int doublings = Math.min(Math.max(0, run.getDeclines() - QUICK_DECLINES), 10);
+    var waiting =
+        afterAttempt(run, RunState.RUN_STATE_WAITING)
+            .setDeclines(run.getDeclines() + 1)
+            .setWakeMillis(
+                now + Math.min(DECLINE_WAIT_MILLIS << doublings, MAX_DECLINE_WAIT_MILLIS));
+    if (run.getState() == RunState.RUN_STATE_RUNNING) {
+      // Its claim was granted. A new number keeps that grant from ever starting it.
+      waiting.setAttempt(run.getAttempt() + 1);
+    }
+    transaction.putRun(run.getSlot(), waiting.clearWorker().clearStartMillis().build());
+    transaction.record(Events.run(waiting.build(), message, now));
   }
 
-  void take(ReportBatch batch, Report report, long now) {
-    if (!isWellFormed(report)) {
-      transaction.ignoreReport();
+  void ended(OpenRun run, Report report, long now) {
+    long end = report.getEndMillis();
+    if (report.getOutcome() == Outcome.OUTCOME_SUCCEEDED) {
+      finish(run, RunState.RUN_STATE_SUCCEEDED, end, report.getMessage(), now);
       return;
     }
-    boolean ended = report.getOutcome() != Outcome.OUTCOME_UNSPECIFIED;
-    OpenRun run = state.runs.get(report.getFiringId());
-    if (run == null || !mayReport(batch.getWorker(), report, run)) {
-      transaction.ignoreReport();
-      if (!ended) {
-        stop(batch.getQueueTopic(), report.getFiringId(), report.getAttempt(), batch.getWorker());
-      }
-      return;
-    }
-    if (!ended && run.getState() == RunState.RUN_STATE_RUNNING) {
-      transaction.ignoreReport();
-      return;
-    }
-    OpenRun started =
-        run.toBuilder()
-            .setState(RunState.RUN_STATE_RUNNING)
-            .setWorker(batch.getWorker())
-            .setStartMillis(report.getStartMillis())
-            .build();
-    if (ended) {
-      endAttempt(started, report.getOutcome(), report.getEndMillis(), report.getMessage(), now);
+    boolean stopped = run.getStopping() != RunState.RUN_STATE_UNSPECIFIED;
+    String message =
+        stopped ? run.getStopMessage() + "; " + report.getMessage() : report.getMessage();
+    boolean lost = report.getOutcome() == Outcome.OUTCOME_ABANDONED && !stopped;
+    Policy policy = Policy.of(revisions.of(run));
+    if (isCancelled(run)) {
+      finish(run, run.getStopping(), end, run.getStopMessage(), now);
+    } else if (lost && policy.given().getAtMostOnce()) {
+      finish(run, RunState.RUN_STATE_UNKNOWN, end, message, now);
+    } else if (report.getPermanent() || run.getAttempt() >= policy.maxAttempts()) {
+      finish(run, RunState.RUN_STATE_FAILED, end, message, now);
     } else {
-      transaction.putRun(run.getSlot(), started);
-      transaction.record(Events.run(started, now));
-      context.agenda().release(entryOf(run));
+      long wait = lost ? 0 : policy.backoff(run.getId(), run.getAttempt());
+      if (report.hasRetryAfterMillis()) {
+        wait = Math.max(0, Math.min(report.getRetryAfterMillis(), MAX_RETRY_AFTER_MILLIS));
+      }
+      OpenRun retrying =
+          afterAttempt(run, RunState.RUN_STATE_RETRYING).setWakeMillis(now + wait).build();
+      transaction.putRun(run.getSlot(), retrying);
+      transaction.record(Events.end(retrying, RunState.RUN_STATE_RETRYING, end, message, now));
+      context.agenda().release(revisions.entryOf(run));
     }
   }
 
   void loseWorker(String worker, long now) {
-    for (OpenRun run : state.runs.runningOn(worker)) {
-      stop(context.topicOf(revisionOf(run)), run.getId(), run.getAttempt(), worker);
-      endAttempt(run, Outcome.OUTCOME_ABANDONED, now, "its worker stopped answering", now);
-    }
-  }
-
-  /** Publishes a run's next attempt, or the same one if it has lain on its queue for too long. */
-  void publishAgain(OpenRun run, long now) {
-    Schedule schedule = revisionOf(run);
-    String problem = context.targets().problem(context.topicOf(schedule));
-    if (problem != null) {
-      long wait =
-          problem.equals(Targets.UNCHECKED)
-              ? UNCHECKED_QUEUE_WAIT_MILLIS
-              : BROKEN_QUEUE_WAIT_MILLIS;
-      transaction.putRun(run.getSlot(), run.toBuilder().setWakeMillis(now + wait).build());
-      return;
-    }
-    int attempt = run.getAttempt() + (run.getState() == RunState.RUN_STATE_RETRYING ? 1 : 0);
-    Publisher.enqueue(context, schedule, run.toBuilder().setAttempt(attempt), false, now);
-  }
-
-  /** Keeps the revision that is about to be replaced, if open runs use it. */
-  void pin(Entry entry, long revision) {
-    if (usesRevision(entry.name, revision)) {
-      transaction.putPin(ShardState.pinId(entry.name, revision), entry.storedDefinition());
-    }
-  }
-
-  void cancelAll(String schedule, long now) {
-    for (OpenRun run : state.runs.of(schedule)) {
-      stop(context.topicOf(revisionOf(run)), run.getId(), run.getAttempt(), "");
-      transaction.record(cancellation(run, now));
-      close(run);
-    }
-  }
-
-  private static boolean isWellFormed(Report report) {
-    return report.getFiringId().length() == FiringIds.LENGTH
-        && report.getOutcome() != Outcome.UNRECOGNIZED
-        && report.getStartMillis() >= 0
-        && report.getStartMillis() <= MAX_MILLIS
-        && report.getEndMillis() >= 0
-        && report.getEndMillis() <= MAX_MILLIS;
-  }
-
-  /** The first worker to start an attempt has it. */
-  private static boolean mayReport(String worker, Report report, OpenRun run) {
-    return report.getAttempt() == run.getAttempt()
-        && (run.getState() == RunState.RUN_STATE_QUEUED
-            || (run.getState() == RunState.RUN_STATE_RUNNING && run.getWorker().equals(worker)));
-  }
-
-  private void endAttempt(OpenRun run, Outcome outcome, long end, String message, long now) {
-    Entry entry = entryOf(run);
-    context.agenda().release(entry);
-    if (outcome != Outcome.OUTCOME_SUCCEEDED && run.getAttempt() < MAX_ATTEMPTS) {
-      long wait =
-          outcome == Outcome.OUTCOME_FAILED ? FIRST_BACKOFF_MILLIS << (run.getAttempt() - 1) : 0;
-      var retrying =
-          run.toBuilder().setState(RunState.RUN_STATE_RETRYING).setWakeMillis(now + wait);
-      transaction.putRun(run.getSlot(), retrying.build());
-      transaction.record(Events.attemptEnd(run, RunState.RUN_STATE_RETRYING, end, message, now));
-      return;
-    }
-    RunState last =
-        outcome == Outcome.OUTCOME_SUCCEEDED
-            ? RunState.RUN_STATE_SUCCEEDED
-            : RunState.RUN_STATE_FAILED;
-    transaction.record(Events.attemptEnd(run, last, end, message, now));
-    close(run);
-    // A schedule that waits for no time may be waiting for this: to complete, or to start a delay.
-    if (entry.wake() == Timers.NEVER || entry.cursor().getTriggersCount() > 0) {
-      var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
-      walk.runEnded(run);
-      walk.advance();
-    }
-  }
-
-  private void close(OpenRun run) {
-    transaction.putRun(run.getSlot(), null);
-    if (!state.pins.isEmpty()) {
-      String pin = ShardState.pinId(run.getSchedule(), run.getRevision());
-      if (state.pins.containsKey(pin) && !usesRevision(run.getSchedule(), run.getRevision())) {
-        transaction.putPin(pin, null);
+    for (OpenRun listed : context.state().runs.runningOn(worker)) {
+      // The end of one run can replace the next.
+      OpenRun run = context.state().runs.get(listed.getId());
+      if (run != null) {
+        transaction.stop(ends.toWorker(run, worker));
+        giveUp(run, "its worker stopped answering", now);
       }
     }
   }
 
-  private boolean usesRevision(String schedule, long revision) {
-    return state.runs.of(schedule).stream().anyMatch(run -> run.getRevision() == revision);
+  /** Returns whether the run was open. */
+  boolean cancel(String id, String message, long now) {
+    OpenRun run = context.state().runs.get(id);
+    if (run != null && ends.stop(run, RunState.RUN_STATE_CANCELLED, message, now)) {
+      moveOn(run, RunState.RUN_STATE_CANCELLED, now);
+    }
+    return run != null;
   }
 
-  private Schedule revisionOf(OpenRun run) {
-    byte[] pinned = state.pins.get(ShardState.pinId(run.getSchedule(), run.getRevision()));
-    var definition =
-        pinned == null
-            ? entryOf(run).definition()
-            : StateRecord.decode(Definition.parser(), pinned);
-    return definition.getSchedule();
+  /** The time has come that the run waited for. */
+  void wake(OpenRun run, long now) {
+    if (run.getDeadlineMillis() != 0 && run.getDeadlineMillis() <= now) {
+      String state =
+          run.getState().name().substring("RUN_STATE_".length()).toLowerCase(Locale.ROOT);
+      transaction.record(Events.overdue(run, "it is still " + state, now));
+      transaction.putRun(run.getSlot(), run.toBuilder().clearDeadlineMillis().build());
+    } else if (run.getState() != RunState.RUN_STATE_RUNNING) {
+      publishAgain(run, now);
+    } else if (run.getStopping() == RunState.RUN_STATE_UNSPECIFIED) {
+      long seconds = Policy.of(revisions.of(run)).timeout() / 1000;
+      ends.stop(run, RunState.RUN_STATE_FAILED, "timed out after " + seconds + " s", now);
+    } else {
+      giveUp(run, "its handler did not stop", now);
+    }
   }
 
-  private Entry entryOf(OpenRun run) {
-    return requireNonNull(state.schedules.get(run.getSchedule()));
+  /** Publishes the next attempt, or the same one if it was declined or has lain too long. */
+  private void publishAgain(OpenRun run, long now) {
+    long wait = Targets.waitFor(context.targets().problem(context.topicOf(run)));
+    if (wait > 0) {
+      transaction.putRun(run.getSlot(), run.toBuilder().setWakeMillis(now + wait).build());
+      return;
+    }
+    Schedule schedule = revisions.of(run);
+    var attempt = run.toBuilder();
+    if (run.getState() == RunState.RUN_STATE_RETRYING) {
+      attempt.setAttempt(run.getAttempt() + 1).clearDeclines();
+    }
+    if (run.getPermitted()) {
+      Publisher.enqueue(context, schedule, attempt, now);
+    } else {
+      Publisher.offer(context, schedule, attempt, now);
+    }
   }
 
-  private void stop(String queueTopic, String firingId, int attempt, String worker) {
-    transaction.stop(
-        Stop.newBuilder()
-            .setQueueTopic(queueTopic)
-            .setFiringId(firingId)
-            .setAttempt(attempt)
-            .setWorker(worker)
-            .build());
+  private void giveUp(OpenRun run, String message, long now) {
+    var report = Report.newBuilder().setOutcome(Outcome.OUTCOME_ABANDONED).setEndMillis(now);
+    ended(run, report.setMessage(message).build(), now);
+  }
+
+  private OpenRun.Builder afterAttempt(OpenRun run, RunState state) {
+    ends.releasePermit(run);
+    return run.toBuilder().setState(state).clearPermitted().clearStopping().clearStopMessage();
+  }
+
+  private void finish(OpenRun run, RunState end, long endMillis, String message, long now) {
+    ends.finish(run, end, endMillis, message, now);
+    moveOn(run, end, now);
+  }
+
+  /** Lets the schedule do what waited for this run. */
+  private void moveOn(OpenRun run, RunState end, long now) {
+    Entry entry = revisions.entryOf(run);
+    context.agenda().release(entry);
+    if (Walk.caresForEnd(entry.cursor(), end)) {
+      var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
+      walk.runEnded(run, end);
+      walk.advance();
+    }
+  }
+
+  private static boolean isCancelled(OpenRun run) {
+    return run.getStopping() == RunState.RUN_STATE_CANCELLED
+        || run.getStopping() == RunState.RUN_STATE_REPLACED;
   }
 }

@@ -8,22 +8,27 @@ import io.belfry.v1.ChangeKind;
 import io.belfry.v1.TriggerScheduleResponse;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Millis;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Hands each command to its handler, once per request id, and builds the answer. */
 final class Commands {
-  private final Context context;
   private final Requests requests;
   private final Changes changes;
+  private final RunCommands runs;
   private final Views views;
   private final Calendars calendars;
+  private final Queues queues;
+  private final DeadLetters deadLetters;
 
-  Commands(Context context, Requests requests, Changes changes) {
-    this.context = context;
+  Commands(Context context, Requests requests, Changes changes, Attempts attempts) {
     this.requests = requests;
     this.changes = changes;
-    this.views = new Views(context);
-    this.calendars = new Calendars(context);
+    runs = new RunCommands(context, changes, attempts);
+    views = new Views(context);
+    calendars = new Calendars(context);
+    queues = new Queues(context);
+    deadLetters = new DeadLetters(context);
   }
 
   Result execute(Command command, long now) {
@@ -39,7 +44,7 @@ final class Commands {
   private Result dispatch(Command command, long now) {
     String name = command.getName();
     return switch (command.getKindCase()) {
-      case CREATE -> change(command, now, () -> changes.create(name, command.getCreate(), now));
+      case CREATE -> change(command, now, () -> changes.create(command, command.getCreate(), now));
       case UPDATE -> change(command, now, () -> changes.update(command, now));
       case ACTION -> act(command, now);
       case LIST -> views.list(command.getList(), command.getBrief(), now);
@@ -56,6 +61,28 @@ final class Commands {
         calendars.settle(name, command.getSettleCalendar());
         yield Result.newBuilder().addCalendars(calendars.current(name)).build();
       }
+      case CANCEL -> count(requests.once(command, now, () -> runs.cancel(command, now)));
+      case REDRIVE -> count(requests.once(command, now, () -> runs.redrive(command, now)));
+      case BACKFILL -> {
+        long millis = once(command, now, () -> runs.backfill(command, now));
+        yield Result.newBuilder().setBackfillId(runs.idFor(command, millis)).build();
+      }
+      case LIST_DEAD_LETTERS -> deadLetters.list(name, command.getListDeadLetters());
+      case UPDATE_QUEUE -> {
+        once(command, now, () -> queues.update(name, command.getUpdateQueue()));
+        yield Result.newBuilder().addQueues(queues.settings(name)).build();
+      }
+      case COPY_QUEUE -> {
+        queues.copy(command.getCopyQueue());
+        yield Result.newBuilder().addQueues(queues.view(name)).build();
+      }
+      case LIST_QUEUES ->
+          Result.newBuilder()
+              .addAllQueues(
+                  name.isEmpty()
+                      ? queues.list(command.getListQueues())
+                      : List.of(queues.view(name)))
+              .build();
       case KIND_NOT_SET -> throw unknown();
     };
   }
@@ -68,7 +95,10 @@ final class Commands {
       case ACTION_DELETE -> change(command, now, () -> changes.delete(command, now));
       case ACTION_PAUSE -> change(command, now, () -> changes.setPaused(command, true, now));
       case ACTION_RESUME -> change(command, now, () -> changes.setPaused(command, false, now));
-      case ACTION_SKIP_NEXT -> change(command, now, () -> changes.skipNext(command, now));
+      case ACTION_SKIP_NEXT -> {
+        once(command, now, () -> runs.skipNext(command, now));
+        yield Result.newBuilder().setSchedule(views.afterChange(name, false, false, now)).build();
+      }
       case ACTION_TRIGGER -> trigger(command, now);
       case ACTION_GET_CALENDAR -> Result.newBuilder().addCalendars(calendars.get(name)).build();
       case ACTION_DELETE_CALENDAR ->
@@ -78,7 +108,7 @@ final class Commands {
   }
 
   private Result change(Command command, long now, Supplier<ChangeKind> change) {
-    Receipt receipt = requests.once(command, now, change);
+    Receipt receipt = requests.once(command, now, () -> change.get().getNumber());
     boolean warn = command.hasCreate() || command.hasUpdate();
     return Result.newBuilder()
         .setChange(receipt.change())
@@ -87,19 +117,36 @@ final class Commands {
   }
 
   private Result trigger(Command command, long now) {
-    long due = requests.once(command, now, () -> changes.trigger(command, now)).millis();
+    long due = once(command, now, () -> runs.trigger(command, now));
     var trigger =
         TriggerScheduleResponse.newBuilder()
-            .setFiringId(context.ids().triggered(command.getName(), due, command.getRequestId()))
+            .setFiringId(runs.idFor(command, due))
             .setDueTime(Millis.toTimestamp(due));
     return Result.newBuilder().setTrigger(trigger).build();
   }
 
   private Result changeCalendar(Command command, long now, Supplier<ChangeKind> change) {
     return Result.newBuilder()
-        .setChange(requests.once(command, now, change).change())
+        .setChange(requests.once(command, now, () -> change.get().getNumber()).change())
         .addCalendars(calendars.current(command.getName()))
         .build();
+  }
+
+  /** Returns when it was first carried out. */
+  private long once(Command command, long now, Runnable action) {
+    return requests
+        .once(
+            command,
+            now,
+            () -> {
+              action.run();
+              return 0;
+            })
+        .millis();
+  }
+
+  private static Result count(Receipt receipt) {
+    return Result.newBuilder().setCount(receipt.outcome()).build();
   }
 
   private static Refusal unknown() {

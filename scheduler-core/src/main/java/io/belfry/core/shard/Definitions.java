@@ -3,13 +3,14 @@ package io.belfry.core.shard;
 import static io.belfry.wire.InvalidFieldException.quote;
 
 import com.google.protobuf.FieldMask;
-import com.google.protobuf.Message;
 import com.google.protobuf.util.Durations;
-import com.google.protobuf.util.FieldMaskUtil;
+import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Timings;
 import io.belfry.internal.v1.CalendarPhase;
+import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Definition;
 import io.belfry.v1.Dialect;
+import io.belfry.v1.Policies;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.Timing;
 import io.belfry.wire.InvalidFieldException;
@@ -21,26 +22,22 @@ import org.jspecify.annotations.Nullable;
 /** Turns what a user gave into a checked definition with its effective values. */
 final class Definitions {
   private static final int DEFAULT_KEEP_DAYS = 7;
-  private static final String EVERYTHING = "*";
-  private static final FieldMaskUtil.MergeOptions REPLACE =
-      new FieldMaskUtil.MergeOptions()
-          .setReplaceMessageFields(true)
-          .setReplaceRepeatedFields(true)
-          .setReplacePrimitiveFields(true);
+  private static final String NO_TIMING = "never";
 
   private final Context context;
   private final String defaultZone;
 
-  Definitions(Context context, String defaultZone) {
+  Definitions(Context context) {
     this.context = context;
-    this.defaultZone = defaultZone;
+    this.defaultZone = context.settings().defaultZone();
   }
 
-  Definition create(String name, Schedule given, String uid, long now) {
+  Definition create(Command command, Schedule given, String uid, long now) {
     var time = Millis.toTimestamp(now);
     var identity =
         Schedule.newBuilder()
-            .setName(name)
+            .setName(command.getName())
+            .setTraceParent(command.getTraceParent())
             .setUid(uid)
             .setRevision(1)
             .setCreateTime(time)
@@ -53,8 +50,8 @@ final class Definitions {
   Definition update(Definition old, Schedule change, FieldMask mask, long now) {
     Schedule stored = old.getSchedule();
     Timing previous = stored.getTiming();
-    boolean replace = mask.getPathsList().contains(EVERYTHING);
-    Schedule given = replace ? change : merge(asGiven(old), change, mask);
+    boolean replace = FieldPaths.isEverything(mask);
+    Schedule given = FieldPaths.merge(asGiven(old), change, mask);
     // The default zone was settled at creation, whatever the cluster's is now.
     boolean keepZone =
         !old.getZoneGiven()
@@ -66,7 +63,7 @@ final class Definitions {
   static boolean setsPaused(Schedule change, FieldMask mask) {
     List<String> paths = mask.getPathsList();
     return paths.contains("paused")
-        || (change.hasPaused() && (paths.isEmpty() || paths.contains(EVERYTHING)));
+        || (change.hasPaused() && (paths.isEmpty() || FieldPaths.isEverything(mask)));
   }
 
   private Definition resolve(
@@ -78,6 +75,7 @@ final class Definitions {
             .clearStatus()
             .setName(identity.getName())
             .setUid(identity.getUid())
+            .setTraceParent(identity.getTraceParent())
             .setRevision(identity.getRevision())
             .setCreateTime(identity.getCreateTime())
             .setUpdateTime(identity.getUpdateTime());
@@ -85,9 +83,18 @@ final class Definitions {
       schedule.setHandler(given.getHandler().toBuilder().setQueue(Names.DEFAULT));
     }
     ScheduleRules.check(schedule.build(), context.topics());
-    Timing timing = Timings.resolve(given.getTiming(), previous, now, zone);
+    Timing asked = given.getTiming();
+    if (asked.getExpression().isEmpty()) {
+      asked = asked.toBuilder().setExpression(NO_TIMING).build();
+    }
+    Timing timing = Timings.resolve(asked, previous, now, zone);
     checkCalendar(identity.getName(), timing, previous);
-    if (!given.hasHandler() && context.timetable(identity.getName(), timing).isFixedDelay()) {
+    Timetable timetable = context.timetable(identity.getName(), timing);
+    PolicyRules.checkTiming(given.getPolicies(), timing, timetable);
+    if (given.getPolicies().equals(Policies.getDefaultInstance())) {
+      schedule.clearPolicies();
+    }
+    if (!given.hasHandler() && timetable.isFixedDelay()) {
       throw new InvalidFieldException(
           "timing.expression",
           "a delay after completion needs a handler: a firing to a topic has no completion");
@@ -131,35 +138,5 @@ final class Definitions {
       schedule.clearKeepCompleted();
     }
     return schedule.build();
-  }
-
-  private static Schedule merge(Schedule base, Schedule change, FieldMask mask) {
-    for (String path : mask.getPathsList()) {
-      if (!FieldMaskUtil.isValid(Schedule.class, path)) {
-        throw new InvalidFieldException("update_mask", "a schedule has no field " + quote(path));
-      }
-    }
-    var merged = base.toBuilder();
-    FieldMaskUtil.merge(
-        mask.getPathsCount() > 0 ? mask : populated(change), change, merged, REPLACE);
-    return merged.build();
-  }
-
-  private static FieldMask populated(Schedule change) {
-    var mask = FieldMask.newBuilder();
-    change
-        .getAllFields()
-        .forEach(
-            (field, value) -> {
-              if (field.getNumber() == Schedule.TIMING_FIELD_NUMBER
-                  || field.getNumber() == Schedule.HANDLER_FIELD_NUMBER) {
-                for (var part : ((Message) value).getAllFields().keySet()) {
-                  mask.addPaths(field.getName() + "." + part.getName());
-                }
-              } else {
-                mask.addPaths(field.getName());
-              }
-            });
-    return mask.build();
   }
 }

@@ -10,4 +10,13 @@ import io.belfry.v1.Schedule;
  * @param run its id, times and attempt; for a topic, nothing of it is kept
  * @param first false when a run is published again
  */
-public record Firing(String topic, Schedule schedule, OpenRun run, boolean first) {}
+public record Firing(String topic, Schedule schedule, OpenRun run, boolean first) {
+  /** The trace context of the request that led to it. May be empty. */
+  public String traceParent() {
+    return traceParent(schedule, run);
+  }
+
+  static String traceParent(Schedule schedule, OpenRun run) {
+    return run.getTraceParent().isEmpty() ? schedule.getTraceParent() : run.getTraceParent();
+  }
+}

@@ -27,8 +27,13 @@ final class FiringIds {
   }
 
   /** Uses the name, not the uid, so that a repeated request gets its id even after a delete. */
-  String triggered(String name, long dueMillis, String requestId) {
+  String requested(String name, long dueMillis, String requestId) {
     return hash(name + " " + requestId, dueMillis, dueMillis);
+  }
+
+  /** For a firing that a parent run, a backfill or a dead letter asks for. */
+  String caused(String uid, String originId, long dueMillis) {
+    return hash(uid + " " + originId, dueMillis, dueMillis);
   }
 
   private String hash(String origin, long dueMillis, long nominalMillis) {

@@ -1,19 +1,21 @@
 package io.belfry.core.shard;
 
-import io.belfry.core.shard.ScheduleTable.Entry;
+import io.belfry.core.recurrence.Occurrence;
 import io.belfry.internal.v1.OpenRun;
+import io.belfry.v1.Queue;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
+import io.belfry.wire.Names;
 import io.belfry.wire.WorkerProtocol;
 import org.jspecify.annotations.Nullable;
 
 /** Sends firings to their targets, and knows when a target cannot take one. */
 final class Publisher {
   /** Bounds the state of a schedule whose queue has no worker. */
-  private static final int MAX_QUEUED = 1_000;
+  private static final int MAX_UNSTARTED = 1_000;
 
   /** Keeps a schedule that is catching up from filling its queue ahead of on-time runs. */
-  private static final int MAX_QUEUED_WHEN_LATE = 32;
+  private static final int MAX_UNSTARTED_WHEN_LATE = 32;
 
   private static final long LATE_MILLIS = 5_000;
 
@@ -22,15 +24,7 @@ final class Publisher {
    *
    * @param brokenTopic null if it waits for workers
    */
-  record Obstacle(String reason, @Nullable String brokenTopic) {
-    void hold(Agenda agenda, Entry entry) {
-      if (brokenTopic == null) {
-        agenda.hold(entry);
-      } else {
-        agenda.holdFor(brokenTopic, entry);
-      }
-    }
-  }
+  record Obstacle(String reason, @Nullable String brokenTopic) {}
 
   private Publisher() {}
 
@@ -40,42 +34,81 @@ final class Publisher {
     if (problem != null) {
       return new Obstacle(problem, topic);
     }
-    int queued = schedule.hasHandler() ? context.state().runs.queuedCount(schedule.getName()) : 0;
-    if (queued >= (lateMillis > LATE_MILLIS ? MAX_QUEUED_WHEN_LATE : MAX_QUEUED)) {
+    int unstarted =
+        schedule.hasHandler() ? context.state().runs.unstartedCount(schedule.getName()) : 0;
+    if (unstarted >= (lateMillis > LATE_MILLIS ? MAX_UNSTARTED_WHEN_LATE : MAX_UNSTARTED)) {
       String queue = schedule.getHandler().getQueue();
-      return new Obstacle(queued + " of its runs wait for a worker on the queue " + queue, null);
+      return new Obstacle(unstarted + " of its runs wait for a worker on the queue " + queue, null);
     }
     return null;
   }
 
-  /** Publishes a new firing, whose id, cause and times are set. */
+  static OpenRun.Builder runAt(Occurrence time) {
+    var run =
+        OpenRun.newBuilder()
+            .setDueMillis(time.dueMillis())
+            .setNominalMillis(time.nominalMillis())
+            .setFlagged(time.verdict() == Occurrence.Verdict.FLAG);
+    time.previousNominalMillis().ifPresent(run::setPreviousMillis);
+    return run;
+  }
+
+  /** Makes a firing, whose id, cause and times are set. */
   static void fire(Context context, Schedule schedule, OpenRun.Builder run, long now) {
     run.setSchedule(schedule.getName()).setRevision(schedule.getRevision()).setFireMillis(now);
+    boolean followUps = Policy.of(schedule).hasFollowUps();
     if (schedule.hasHandler()) {
-      run.setSlot(context.state().runs.freeSlot()).setAttempt(1);
-      enqueue(context, schedule, run, true, now);
-    } else {
-      send(context, schedule, run.setState(RunState.RUN_STATE_PUBLISHED).build(), true, now);
+      run.setSlot(context.state().runs.freeSlot())
+          .setQueue(Names.namespaceOf(schedule.getName()) + "/" + schedule.getHandler().getQueue())
+          .setAttempt(1)
+          .setHasFollowUps(followUps);
+      offer(context, schedule, run, now);
+      return;
+    }
+    OpenRun published = run.setState(RunState.RUN_STATE_PUBLISHED).build();
+    send(context, new Firing(schedule.getTopic(), schedule, published, true), now);
+    if (followUps) {
+      FollowUps.send(context, schedule, published, RunState.RUN_STATE_PUBLISHED);
     }
   }
 
-  /** Puts an attempt on its queue. */
-  static void enqueue(
-      Context context, Schedule schedule, OpenRun.Builder attempt, boolean first, long now) {
+  /** Puts an attempt on its queue's topic or, if the queue has limits, in line for a permit. */
+  static void offer(Context context, Schedule schedule, OpenRun.Builder attempt, long now) {
+    Queue queue = context.state().queueSettings(attempt.getQueue());
+    String limit = Queues.limitOf(queue);
+    if (limit == null && context.state().runs.line(attempt.getQueue()).isEmpty()) {
+      enqueue(context, schedule, attempt, now);
+      return;
+    }
+    OpenRun run = unstarted(attempt, RunState.RUN_STATE_WAITING).clearWakeMillis().build();
+    context.transaction().putRun(run.getSlot(), run);
+    context
+        .transaction()
+        .record(Events.run(run, limit == null ? "waits behind earlier runs" : limit, now));
+    context.queueAgenda().touch(run.getQueue());
+  }
+
+  static void enqueue(Context context, Schedule schedule, OpenRun.Builder attempt, long now) {
+    boolean first = !attempt.getPublished();
+    boolean exclusive =
+        schedule.getPolicies().getAtMostOnce()
+            || context.state().queueSettings(attempt.getQueue()).getConcurrency() > 0;
     OpenRun run =
-        attempt
-            .setState(RunState.RUN_STATE_QUEUED)
-            .clearWorker()
-            .clearStartMillis()
+        unstarted(attempt, RunState.RUN_STATE_QUEUED)
+            .setPublished(true)
+            .setMustClaim(exclusive)
             .setWakeMillis(now + WorkerProtocol.REPUBLISH_AFTER.toMillis())
             .build();
     context.transaction().putRun(run.getSlot(), run);
-    send(context, schedule, run, first, now);
+    send(context, new Firing(context.topicOf(run), schedule, run, first), now);
   }
 
-  private static void send(
-      Context context, Schedule schedule, OpenRun run, boolean first, long now) {
-    context.transaction().publish(new Firing(context.topicOf(schedule), schedule, run, first));
-    context.transaction().record(Events.run(run, now));
+  private static OpenRun.Builder unstarted(OpenRun.Builder attempt, RunState state) {
+    return attempt.setState(state).clearWorker().clearStartMillis();
+  }
+
+  private static void send(Context context, Firing firing, long now) {
+    context.transaction().publish(firing);
+    context.transaction().record(Events.run(firing.run(), "", now));
   }
 }

@@ -11,14 +11,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The requests that a shard has carried out lately, in reusable pages. */
 final class RequestTable {
-  /** When a request was carried out, and what it did. */
-  record Receipt(long millis, ChangeKind change) {
+  /**
+   * When a request was carried out, and what it did.
+   *
+   * @param outcome a count, or the number of a kind of change
+   */
+  record Receipt(long millis, int outcome) {
+    private static final int OUTCOME_BITS = 16;
+    private static final int MAX_OUTCOME = (1 << OUTCOME_BITS) - 1;
+
     long pack() {
-      return millis * 8 + change.getNumber();
+      return millis << OUTCOME_BITS | Math.min(outcome, MAX_OUTCOME);
     }
 
     static Receipt unpack(long packed) {
-      return new Receipt(packed >> 3, ChangeKind.forNumber((int) (packed & 7)));
+      return new Receipt(packed >> OUTCOME_BITS, (int) (packed & MAX_OUTCOME));
+    }
+
+    ChangeKind change() {
+      return ChangeKind.forNumber(outcome);
     }
   }
 

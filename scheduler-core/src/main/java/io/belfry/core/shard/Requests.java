@@ -6,11 +6,10 @@ import com.google.common.hash.Hashing;
 import io.belfry.core.shard.RequestTable.Receipt;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.RequestPage;
-import io.belfry.v1.ChangeKind;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.IntSupplier;
 
 /** Carries out each change once, however often its request arrives within an hour. */
 final class Requests {
@@ -31,14 +30,14 @@ final class Requests {
   }
 
   /** Makes the change, unless this request has. A refusal is not remembered. */
-  Receipt once(Command command, long now, Supplier<ChangeKind> change) {
+  Receipt once(Command command, long now, IntSupplier change) {
     if (command.getRequestId().isEmpty()) {
-      return new Receipt(now, change.get());
+      return new Receipt(now, change.getAsInt());
     }
     long key = keyOf(command);
     Receipt receipt = unwritten.getOrDefault(key, table.get(key));
     if (receipt == null) {
-      receipt = new Receipt(now, change.get());
+      receipt = new Receipt(now, change.getAsInt());
       unwritten.put(key, receipt);
     }
     return receipt;

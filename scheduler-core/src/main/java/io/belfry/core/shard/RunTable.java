@@ -9,10 +9,13 @@ import io.belfry.internal.v1.RunPage;
 import io.belfry.v1.RunState;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunTable {
   static final int PAGE_SLOTS = 32;
+
+  private static final Comparator<OpenRun> OLDEST_FIRST =
+      Comparator.comparingLong(OpenRun::getFireMillis)
+          .thenComparingLong(OpenRun::getDueMillis)
+          .thenComparingInt(OpenRun::getSlot);
 
   /** A place for one run at a time. */
   static final class Slot extends Timers.Timed {
@@ -34,16 +42,28 @@ final class RunTable {
   /** The open runs of one schedule. */
   private static final class Family {
     final List<Slot> slots = new ArrayList<>(1);
-    int queued;
+    int unstarted;
   }
 
-  /** When runs are to be published again. */
+  /** The open runs of one queue. */
+  static final class QueueRuns {
+    /** Those that wait for a permit, oldest first. */
+    final NavigableSet<Slot> line = new TreeSet<>(Comparator.comparing(Slot::run, OLDEST_FIRST));
+
+    int queued;
+    int running;
+    private int open;
+  }
+
+  /** When runs next need a look. */
   final Timers<Slot> timers = new Timers<>();
 
   private final List<Slot> slots = new ArrayList<>();
   private final BitSet taken = new BitSet();
   private final Map<String, Slot> byId = new HashMap<>();
   private final Map<String, Family> bySchedule = new HashMap<>();
+  private final Map<String, QueueRuns> byQueue = new HashMap<>();
+  private final QueueRuns noRuns = new QueueRuns();
   private final Multiset<String> busyWorkers = HashMultiset.create();
 
   /** No slot below this is free. */
@@ -78,9 +98,21 @@ final class RunTable {
   }
 
   /** How many of the schedule's runs wait for a worker. */
-  int queuedCount(String schedule) {
+  int unstartedCount(String schedule) {
     Family family = bySchedule.get(schedule);
-    return family == null ? 0 : family.queued;
+    return family == null ? 0 : family.unstarted;
+  }
+
+  Set<String> queues() {
+    return byQueue.keySet();
+  }
+
+  QueueRuns ofQueue(String queue) {
+    return byQueue.getOrDefault(queue, noRuns);
+  }
+
+  NavigableSet<Slot> line(String queue) {
+    return ofQueue(queue).line;
   }
 
   Set<String> busyWorkers() {
@@ -132,8 +164,11 @@ final class RunTable {
     } else {
       index(slot, run);
     }
-    boolean timed = run != null && run.getState() != RunState.RUN_STATE_RUNNING;
-    timers.set(slot, timed ? slot.run().getWakeMillis() : Timers.NEVER);
+    timers.set(
+        slot,
+        run == null
+            ? Timers.NEVER
+            : Math.min(orNever(run.getWakeMillis()), orNever(run.getDeadlineMillis())));
     return old;
   }
 
@@ -141,8 +176,10 @@ final class RunTable {
     byId.put(run.getId(), slot);
     Family family = bySchedule.computeIfAbsent(run.getSchedule(), name -> new Family());
     family.slots.add(slot);
-    if (run.getState() == RunState.RUN_STATE_QUEUED) {
-      family.queued++;
+    QueueRuns queue = byQueue.computeIfAbsent(run.getQueue(), name -> new QueueRuns());
+    count(run, family, queue, 1);
+    if (isInLine(run)) {
+      queue.line.add(slot);
     } else if (run.getState() == RunState.RUN_STATE_RUNNING) {
       busyWorkers.add(run.getWorker());
     }
@@ -152,13 +189,39 @@ final class RunTable {
     byId.remove(run.getId());
     Family family = requireNonNull(bySchedule.get(run.getSchedule()));
     family.slots.remove(slot);
-    if (family.slots.isEmpty()) {
-      bySchedule.remove(run.getSchedule());
-    }
-    if (run.getState() == RunState.RUN_STATE_QUEUED) {
-      family.queued--;
+    QueueRuns queue = requireNonNull(byQueue.get(run.getQueue()));
+    count(run, family, queue, -1);
+    if (isInLine(run)) {
+      queue.line.remove(slot);
     } else if (run.getState() == RunState.RUN_STATE_RUNNING) {
       busyWorkers.remove(run.getWorker());
     }
+    if (family.slots.isEmpty()) {
+      bySchedule.remove(run.getSchedule());
+    }
+    if (queue.open == 0) {
+      byQueue.remove(run.getQueue());
+    }
+  }
+
+  private static void count(OpenRun run, Family family, QueueRuns queue, int change) {
+    queue.open += change;
+    switch (run.getState()) {
+      case RUN_STATE_WAITING -> family.unstarted += change;
+      case RUN_STATE_QUEUED -> {
+        family.unstarted += change;
+        queue.queued += change;
+      }
+      case RUN_STATE_RUNNING -> queue.running += change;
+      default -> {}
+    }
+  }
+
+  private static boolean isInLine(OpenRun run) {
+    return run.getState() == RunState.RUN_STATE_WAITING && run.getWakeMillis() == 0;
+  }
+
+  private static long orNever(long millis) {
+    return millis == 0 ? Timers.NEVER : millis;
   }
 }

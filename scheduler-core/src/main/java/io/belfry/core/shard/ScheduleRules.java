@@ -35,6 +35,7 @@ public final class ScheduleRules {
     checkTarget(schedule);
     checkContent(schedule);
     checkLabels(schedule.getLabelsMap());
+    PolicyRules.check(schedule);
     var keep = schedule.getKeepCompleted();
     if (!Durations.isValid(keep)
         || Durations.isNegative(keep)

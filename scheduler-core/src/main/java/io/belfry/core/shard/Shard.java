@@ -1,8 +1,10 @@
 package io.belfry.core.shard;
 
+import com.google.common.primitives.Longs;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Letter;
 import io.belfry.internal.v1.Progress;
 import io.belfry.internal.v1.Report;
 import io.belfry.internal.v1.ReportBatch;
@@ -12,6 +14,7 @@ import io.belfry.wire.Topics;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +39,17 @@ public final class Shard {
   private static final int UPKEEP_BYTES = 1 << 20;
   private static final int MAX_STEPS_PER_SHARE = 8_192;
 
-  /** What a shard needs to know of the node that owns it. */
-  public record Settings(Topics topics, String defaultZone, String tzdbVersion) {}
+  /** The shard that decides for the whole cluster: calendars, and queues' settings and permits. */
+  public static final int HOME = 0;
+
+  /** Which shard it is, and what it needs to know of the node that owns it. */
+  public record Settings(
+      int shard,
+      int shards,
+      ToIntFunction<String> shardOfName,
+      Topics topics,
+      String defaultZone,
+      String tzdbVersion) {}
 
   private final ShardState state;
   private final Settings settings;
@@ -49,6 +61,8 @@ public final class Shard {
   private final Requests requests;
   private final Changes changes;
   private final Commands commands;
+  private final Reports reports;
+  private final QueueLimits queueLimits;
   private final Leases leases = new Leases();
   private long inboxOffset;
   private long inputLimit;
@@ -60,13 +74,16 @@ public final class Shard {
     this.settings = settings;
     this.targets = targets;
     transaction = new Transaction(state);
-    agenda = new Agenda(state.schedules);
-    context = new Context(state, transaction, agenda, settings.topics(), targets, new FiringIds());
+    agenda = new Agenda(state);
+    context =
+        new Context(
+            state, transaction, agenda, new QueueAgenda(), settings, targets, new FiringIds());
     attempts = new Attempts(context);
+    reports = new Reports(context, attempts);
     requests = new Requests(context);
-    changes =
-        new Changes(context, new Definitions(context, settings.defaultZone()), attempts, uids);
-    commands = new Commands(context, requests, changes);
+    changes = new Changes(context, uids);
+    commands = new Commands(context, requests, changes, attempts);
+    queueLimits = new QueueLimits(context);
     inboxOffset = state.inboxOffset();
     transaction.putClaim(claim);
     if (!state.progress.getPlannedWith().equals(settings.tzdbVersion())) {
@@ -82,18 +99,21 @@ public final class Shard {
   /** Takes an inbox record; null stands for one that could not be parsed. */
   public void report(@Nullable ReportBatch batch, long offset, long now, long monotonicNow) {
     inboxOffset = offset + 1;
-    if (batch == null || !Attempts.isWellFormed(batch)) {
+    if (batch != null && batch.getLettersCount() > 0) {
+      batch.getLettersList().forEach(letter -> receive(letter, now));
+    } else if (batch != null && Reports.isWellFormed(batch)) {
+      leases.renew(batch.getWorker(), monotonicNow);
+      for (Report report : batch.getReportsList()) {
+        reports.take(batch, report, now);
+      }
+    } else {
       transaction.ignoreReport();
-      return;
-    }
-    leases.renew(batch.getWorker(), monotonicNow);
-    for (Report report : batch.getReportsList()) {
-      attempts.take(batch, report, now);
     }
   }
 
   /** Everything that was in the inbox at this monotonic time has been reported. */
   public void inboxReadUpTo(long monotonicMillis, long now) {
+    agenda.inboxIsRead();
     for (String worker : leases.expired(state.runs.busyWorkers(), monotonicMillis)) {
       attempts.loseWorker(worker, now);
     }
@@ -109,16 +129,21 @@ public final class Shard {
     agenda.gather(now);
     share(ON_TIME_BYTES, () -> visit(agenda.pollOnTime(), now));
     share(BEHIND_BYTES, () -> visit(agenda.pollBehind(), now));
-    share(BEHIND_BYTES, () -> publishOneAgain(now));
+    share(BEHIND_BYTES, () -> wakeOneRun(now));
+    queueLimits.work(now);
     share(UPKEEP_BYTES, () -> visit(agenda.pollToReplan(), now));
-    share(UPKEEP_BYTES, () -> requests.forgetOnePage(now));
+    share(
+        UPKEEP_BYTES, () -> requests.forgetOnePage(now) || new DeadLetters(context).forgetOne(now));
   }
 
   /** When {@link #fireDue} next has work. It may be past. */
   public long nextWake() {
-    return Math.min(
+    return Longs.min(
         agenda.nextWake(),
-        Math.min(state.runs.timers.earliest(), state.requests.timers.earliest()));
+        context.queueAgenda().nextWake(),
+        state.runs.timers.earliest(),
+        state.requests.timers.earliest(),
+        state.deadLetters.timers.earliest());
   }
 
   /** Whether the last {@link #fireDue} had to leave due schedules for later. */
@@ -143,6 +168,7 @@ public final class Shard {
   /** Ends the transaction. Follow it with {@link #committed} or {@link #release}. */
   public Commit seal() {
     requests.write();
+    queueLimits.write();
     transaction.putProgress(
         Progress.newBuilder()
             .setInboxOffset(inboxOffset)
@@ -161,6 +187,17 @@ public final class Shard {
     agenda.close();
   }
 
+  private void receive(Letter letter, long now) {
+    boolean understood = letter.getFromShard() >= 0 && letter.getFromShard() < settings.shards();
+    if (understood && letter.hasFollowUp()) {
+      FollowUps.receive(context, letter.getFollowUp(), now);
+    } else if (understood && letter.hasQueue()) {
+      new Queues(context).copy(letter.getQueue());
+    } else if (!understood || !queueLimits.receive(letter, now)) {
+      transaction.ignoreReport();
+    }
+  }
+
   private void share(int bytes, BooleanSupplier step) {
     long limit = transaction.bytes() + bytes;
     int steps = 0;
@@ -177,7 +214,7 @@ public final class Shard {
       Schedule schedule = entry.definition().getSchedule();
       new Walk(context, entry, schedule, now).advance();
       if (entry.cursor().hasCompleteMillis() && entry.wake() <= now) {
-        changes.remove(entry, schedule, now);
+        changes.removeCompleted(entry, schedule, now);
       }
     } catch (RuntimeException e) {
       agenda.rearm(entry);
@@ -186,10 +223,10 @@ public final class Shard {
     return true;
   }
 
-  private boolean publishOneAgain(long now) {
+  private boolean wakeOneRun(long now) {
     var slot = state.runs.timers.peekDue(now);
     if (slot != null) {
-      attempts.publishAgain(slot.run(), now);
+      attempts.wake(slot.run(), now);
     }
     return slot != null;
   }

@@ -4,13 +4,17 @@ import io.belfry.core.shard.StateRecord.Kind;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.DeadLetter;
 import io.belfry.internal.v1.Progress;
+import io.belfry.internal.v1.QueueState;
 import io.belfry.internal.v1.RequestPage;
 import io.belfry.internal.v1.RunPage;
+import io.belfry.v1.Queue;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +27,10 @@ public final class ShardState {
   final RunTable runs = new RunTable();
   final RequestTable requests = new RequestTable();
   final CalendarTable calendars = new CalendarTable();
+  final DeadLetterTable deadLetters = new DeadLetterTable();
+
+  /** The queues that have settings, by full name. */
+  final Map<String, QueueState> queues = new HashMap<>();
 
   /** Replaced definitions that open runs still use, by {@link #pinId}. */
   final Map<String, byte[]> pins = new HashMap<>();
@@ -47,6 +55,9 @@ public final class ShardState {
       case REQUEST_PAGE ->
           requests.putPage(Integer.parseInt(record.id()), record.message(RequestPage.parser()));
       case CALENDAR -> calendars.put(record.id(), record.message(CalendarCopy.parser()));
+      case QUEUE -> queues.put(record.id(), record.message(QueueState.parser()));
+      case DEAD_LETTER ->
+          deadLetters.put(Integer.parseInt(record.id()), record.message(DeadLetter.parser()));
     }
   }
 
@@ -71,6 +82,11 @@ public final class ShardState {
     return calendars.unsettled();
   }
 
+  /** A queue that was never set has no name and no limits. */
+  Queue queueSettings(String name) {
+    return queues.getOrDefault(name, QueueState.getDefaultInstance()).getQueue();
+  }
+
   /** The record that holds a key's present value. */
   StateRecord record(Kind kind, String id) {
     return switch (kind) {
@@ -88,6 +104,8 @@ public final class ShardState {
       case RUN_PAGE -> StateRecord.ofMessage(kind, id, runs.page(Integer.parseInt(id)));
       case REQUEST_PAGE -> StateRecord.ofMessage(kind, id, requests.page(Integer.parseInt(id)));
       case CALENDAR -> StateRecord.ofMessage(kind, id, calendars.copies().get(id));
+      case QUEUE -> StateRecord.ofMessage(kind, id, queues.get(id));
+      case DEAD_LETTER -> StateRecord.ofMessage(kind, id, deadLetters.get(Integer.parseInt(id)));
     };
   }
 
@@ -102,12 +120,18 @@ public final class ShardState {
     }
     pins.keySet().forEach(id -> records.add(record(Kind.PINNED_DEFINITION, id)));
     calendars.copies().keySet().forEach(name -> records.add(record(Kind.CALENDAR, name)));
-    for (int page = 0; page < runs.pageCount(); page++) {
-      records.add(record(Kind.RUN_PAGE, Integer.toString(page)));
-    }
-    for (int page = 0; page < requests.pageCount(); page++) {
-      records.add(record(Kind.REQUEST_PAGE, Integer.toString(page)));
-    }
+    queues.keySet().forEach(name -> records.add(record(Kind.QUEUE, name)));
+    Map.of(
+            Kind.RUN_PAGE,
+            runs.pageCount(),
+            Kind.REQUEST_PAGE,
+            requests.pageCount(),
+            Kind.DEAD_LETTER,
+            deadLetters.slotCount())
+        .forEach(
+            (kind, count) ->
+                IntStream.range(0, count)
+                    .forEach(n -> records.add(record(kind, Integer.toString(n)))));
     return records;
   }
 

@@ -26,7 +26,9 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     PINNED_DEFINITION('v'),
     RUN_PAGE('r'),
     REQUEST_PAGE('q'),
-    CALENDAR('k');
+    CALENDAR('k'),
+    QUEUE('u'),
+    DEAD_LETTER('x');
 
     private static final Kind[] ALL = values();
     private final char letter;

@@ -4,12 +4,16 @@ import io.belfry.core.shard.StateRecord.Kind;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.DeadLetter;
 import io.belfry.internal.v1.Definition;
+import io.belfry.internal.v1.Letter;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.internal.v1.Progress;
+import io.belfry.internal.v1.QueueState;
 import io.belfry.internal.v1.RequestPage;
 import io.belfry.internal.v1.Stop;
 import io.belfry.v1.Event;
+import io.belfry.v1.SkipReason;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
@@ -17,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +40,9 @@ final class Transaction {
   private List<Firing> firings = new ArrayList<>();
   private List<Event> events = new ArrayList<>();
   private List<Stop> stops = new ArrayList<>();
+  private List<Stop> starts = new ArrayList<>();
+  private Map<Integer, List<Letter>> letters = new TreeMap<>();
+  private Map<SkipReason, Long> skipped = new TreeMap<>();
   private int ignoredReports;
   private long bytes;
 
@@ -102,6 +110,24 @@ final class Transaction {
     note(Kind.CALENDAR, name, copy.getSerializedSize(), () -> state.calendars.put(name, old));
   }
 
+  void putQueue(String name, QueueState queue) {
+    QueueState old = state.queues.put(name, queue);
+    note(
+        Kind.QUEUE,
+        name,
+        queue.getSerializedSize(),
+        () -> state.queues.compute(name, (key, now) -> old));
+  }
+
+  void putDeadLetter(int slot, DeadLetter letter) {
+    DeadLetter old = state.deadLetters.put(slot, letter);
+    note(
+        Kind.DEAD_LETTER,
+        Integer.toString(slot),
+        letter.getSerializedSize(),
+        () -> state.deadLetters.put(slot, old));
+  }
+
   void publish(Firing firing) {
     firings.add(firing);
     var schedule = firing.schedule();
@@ -122,6 +148,20 @@ final class Transaction {
     bytes += SMALL_RECORD_BYTES;
   }
 
+  void start(Stop claim) {
+    starts.add(claim);
+    bytes += SMALL_RECORD_BYTES;
+  }
+
+  void send(int shard, Letter letter) {
+    letters.computeIfAbsent(shard, unused -> new ArrayList<>()).add(letter);
+    bytes += letter.getSerializedSize();
+  }
+
+  void countSkipped(SkipReason reason, long count) {
+    skipped.merge(reason, count, Long::sum);
+  }
+
   void ignoreReport() {
     ignoredReports++;
   }
@@ -132,7 +172,7 @@ final class Transaction {
     changed.forEach((kind, ids) -> ids.forEach(id -> records.add(state.record(kind, id))));
     changedRunPages.stream()
         .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
-    return new Commit(records, firings, events, stops, ignoredReports);
+    return new Commit(records, firings, events, stops, starts, letters, ignoredReports, skipped);
   }
 
   void committed() {
@@ -142,6 +182,9 @@ final class Transaction {
     firings = new ArrayList<>();
     events = new ArrayList<>();
     stops = new ArrayList<>();
+    starts = new ArrayList<>();
+    letters = new TreeMap<>();
+    skipped = new TreeMap<>();
     ignoredReports = 0;
     bytes = 0;
   }

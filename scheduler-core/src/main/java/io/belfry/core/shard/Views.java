@@ -8,6 +8,7 @@ import io.belfry.core.recurrence.Previews;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Cursor;
+import io.belfry.internal.v1.CursorNotes;
 import io.belfry.internal.v1.Result;
 import io.belfry.internal.v1.ScheduleQuery;
 import io.belfry.v1.Preview;
@@ -159,6 +160,11 @@ final class Views {
     Cursor cursor = entry.cursor();
     var status =
         ScheduleStatus.newBuilder().setOpenRuns(context.state().runs.openCount(entry.name));
+    describeWork(entry, status);
+    if (nextTimes > 1) {
+      boolean oneShot = context.timetable(entry.name, schedule.getTiming()).isOneShot();
+      status.setEffectivePolicies(Policy.of(schedule).effective(oneShot));
+    }
     if (cursor.hasLastFireMillis()) {
       status.setLastFireTime(toTimestamp(cursor.getLastFireMillis()));
     }
@@ -183,10 +189,23 @@ final class Views {
         .setStatus(status);
   }
 
+  private void describeWork(Entry entry, ScheduleStatus.Builder status) {
+    CursorNotes notes = entry.cursor().getNotes();
+    status
+        .setWaitingFirings(entry.cursor().getWaitingCount())
+        .setConsecutiveFailures(notes.getFailures())
+        .setDeadLetters(context.state().deadLetters.of(entry.name).size());
+    notes.getBackfillsList().forEach(backfill -> status.addBackfills(backfill.getId()));
+    if (entry.cursor().getPaused()) {
+      status.setPausedBy(notes.getPausedBy()).setPauseTime(toTimestamp(notes.getPauseMillis()));
+    }
+  }
+
   private List<Timestamp> nextTimes(Entry entry, Schedule schedule, int count, long now) {
     Cursor cursor = entry.cursor();
     boolean wakesToFire =
-        cursor.getCalendarsCount() + cursor.getSkipsCount() + cursor.getTriggersCount() == 0;
+        cursor.getCalendarsCount() + cursor.getSkipsCount() + cursor.getWaitingCount() == 0
+            && !cursor.hasNotes();
     if (count == 1 && wakesToFire) {
       return cursor.hasWakeMillis() ? List.of(toTimestamp(cursor.getWakeMillis())) : List.of();
     }

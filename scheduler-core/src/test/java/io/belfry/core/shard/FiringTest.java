@@ -3,6 +3,7 @@ package io.belfry.core.shard;
 import static io.belfry.core.shard.SteppedShard.START;
 import static io.belfry.core.shard.SteppedShard.TOPIC;
 import static io.belfry.core.shard.SteppedShard.action;
+import static io.belfry.core.shard.SteppedShard.policies;
 import static io.belfry.core.shard.SteppedShard.timing;
 import static io.belfry.core.shard.SteppedShard.toHandler;
 import static io.belfry.core.shard.SteppedShard.toTopic;
@@ -18,6 +19,7 @@ import com.google.rpc.Code;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.v1.Dialect;
+import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleState;
 import io.belfry.v1.Skip;
@@ -69,7 +71,9 @@ class FiringTest {
 
   @Test
   void aFixedDelayCountsFromTheEndOfItsOwnRunHoweverThatEnded() {
-    shard.create(toHandler("30s after completion"));
+    shard.create(
+        toHandler(
+            "30s after completion", policies().setOverlap(OverlapPolicy.OVERLAP_POLICY_ALLOW)));
     shard.run(ofSeconds(100));
     Firing first = shard.lastFiring();
     shard.act(Action.ACTION_TRIGGER);
@@ -79,7 +83,7 @@ class FiringTest {
     shard.report("w", first, Outcome.OUTCOME_SUCCEEDED);
     shard.run(ofSeconds(30));
     assertThat(shard.dueSeconds()).containsExactly(30, 100, 230);
-    for (int attempt = 1; attempt <= Attempts.MAX_ATTEMPTS; attempt++) {
+    for (int attempt = 1; attempt <= 5; attempt++) {
       shard.report("w", shard.lastFiring(), Outcome.OUTCOME_ABANDONED);
       shard.run(ofSeconds(0));
     }

@@ -1,5 +1,6 @@
 package io.belfry.core.shard;
 
+import static io.belfry.core.shard.SteppedShard.policies;
 import static io.belfry.core.shard.SteppedShard.toHandler;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -13,6 +14,8 @@ import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Report;
 import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Stop;
+import io.belfry.v1.MissedPolicy;
+import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
 import java.util.List;
@@ -37,9 +40,9 @@ class RunTest {
       int before = shard.firings.size();
       shard.report("w", shard.lastFiring(), Outcome.OUTCOME_FAILED);
       shard.failOver();
-      shard.run(ofSeconds(wait).minusMillis(1));
+      shard.run(ofSeconds(wait).multipliedBy(4).dividedBy(5).minusMillis(1));
       assertThat(shard.firings).hasSize(before);
-      shard.run(ofSeconds(1));
+      shard.run(ofSeconds(wait).dividedBy(5).plusMillis(1));
     }
     assertThat(shard.firings)
         .extracting(firing -> firing.run().getAttempt())
@@ -114,14 +117,16 @@ class RunTest {
 
   @Test
   void aQueueWithNoWorkerHoldsTheScheduleAndLosesNothing() {
-    shard.create(toHandler("every 1s"));
+    shard.create(
+        toHandler(
+            "every 1s",
+            policies()
+                .setOverlap(OverlapPolicy.OVERLAP_POLICY_ALLOW)
+                .setMissed(MissedPolicy.MISSED_POLICY_ALL)));
     shard.run(ofMinutes(25));
     assertThat(shard.firings).hasSize(1_000);
     assertThat(shard.get().getStatus().getHoldReason()).contains("wait for a worker");
-    for (int done = 0; done < shard.firings.size(); done++) {
-      shard.report("w", shard.firings.get(done), Outcome.OUTCOME_SUCCEEDED);
-      shard.run(ofSeconds(0));
-    }
+    shard.succeedFrom(0);
     assertThat(shard.dueSeconds()).isEqualTo(IntStream.rangeClosed(1, 1_500).boxed().toList());
   }
 

@@ -16,6 +16,7 @@ import io.belfry.internal.v1.Stop;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.Event;
 import io.belfry.v1.HandlerTarget;
+import io.belfry.v1.Policies;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.Skip;
@@ -42,6 +43,7 @@ final class SteppedShard {
   final List<Firing> firings = new ArrayList<>();
   final List<Event> events = new ArrayList<>();
   final List<Stop> stops = new ArrayList<>();
+  final List<Stop> starts = new ArrayList<>();
   final List<StateRecord> log = new ArrayList<>();
   int ignoredReports;
   long now = START.toEpochMilli();
@@ -63,6 +65,14 @@ final class SteppedShard {
 
   static Schedule.Builder toHandler(String expression) {
     return toTopic(expression).setHandler(HandlerTarget.newBuilder().setName("work"));
+  }
+
+  static Schedule.Builder toHandler(String expression, Policies.Builder policies) {
+    return toHandler(expression).setPolicies(policies);
+  }
+
+  static Policies.Builder policies() {
+    return Policies.newBuilder();
   }
 
   static Timing.Builder timing(String expression) {
@@ -87,7 +97,7 @@ final class SteppedShard {
   void failOver() {
     var state = new ShardState();
     log.forEach(state::replay);
-    var settings = new Shard.Settings(new Topics("belfry"), "UTC", "2027a");
+    var settings = new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a");
     shard = new Shard(state, Claim.getDefaultInstance(), settings, problems::get, UUID::randomUUID);
     commit();
   }
@@ -166,14 +176,31 @@ final class SteppedShard {
   }
 
   void report(String worker, Firing firing, Outcome outcome) {
-    var report =
-        Report.newBuilder()
-            .setFiringId(firing.run().getId())
-            .setAttempt(firing.run().getAttempt())
-            .setStartMillis(now)
-            .setEndMillis(outcome == Outcome.OUTCOME_UNSPECIFIED ? 0 : now)
-            .setOutcome(outcome);
+    report(worker, firing, Report.newBuilder().setOutcome(outcome));
+  }
+
+  void report(String worker, Firing firing, Report.Builder report) {
+    report
+        .setFiringId(firing.run().getId())
+        .setAttempt(firing.run().getAttempt())
+        .setStartMillis(now)
+        .setEndMillis(report.getOutcome() == Outcome.OUTCOME_UNSPECIFIED ? 0 : now);
     report(ReportBatch.newBuilder().setWorker(worker).addReports(report).build());
+  }
+
+  /** Ends the latest attempt, and does what that makes due. */
+  void endLast(Outcome outcome) {
+    report("w", lastFiring(), outcome);
+    run(Duration.ZERO);
+  }
+
+  /** Lets each run succeed as soon as it is published, until no more are. */
+  void succeedFrom(int first) {
+    run(Duration.ZERO);
+    for (int next = first; next < firings.size(); next++) {
+      report("w", firings.get(next), Outcome.OUTCOME_SUCCEEDED);
+      run(Duration.ZERO);
+    }
   }
 
   void report(ReportBatch batch) {
@@ -218,7 +245,12 @@ final class SteppedShard {
     firings.addAll(commit.firings());
     events.addAll(commit.events());
     stops.addAll(commit.stops());
+    starts.addAll(commit.starts());
     ignoredReports += commit.ignoredReports();
     shard.committed();
+    commit
+        .letters()
+        .values()
+        .forEach(letters -> report(ReportBatch.newBuilder().addAllLetters(letters).build()));
   }
 }

@@ -2,6 +2,7 @@ package io.belfry.node.api;
 
 import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.core.recurrence.Zones;
+import io.belfry.core.shard.Shard;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.CalendarPhase;
@@ -26,9 +27,6 @@ import java.time.LocalDateTime;
 
 /** Calendars. Shard 0 decides a change, which is acknowledged once every shard has it. */
 public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBase {
-  /** The shard that decides. */
-  public static final int HOME = 0;
-
   private final Router router;
   private final String defaultZone;
 
@@ -63,7 +61,7 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
           var query =
               ScheduleQuery.newBuilder()
                   .setNamespace(Names.namespaceFilter("namespace", request.getNamespace()))
-                  .setAfter(Requests.nameBefore(request.getPageToken()))
+                  .setAfter(Requests.keyBefore(request.getPageToken()))
                   .setLimit(Requests.pageSize(request.getPageSize()));
           Result page = atHome(router, Command.newBuilder().setListCalendars(query));
           return ListCalendarsResponse.newBuilder()
@@ -155,6 +153,6 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
   }
 
   private static Result atHome(Router router, Command.Builder command) {
-    return Replies.accepted(router.toShard(HOME, command.build()).join());
+    return Replies.accepted(router.toShard(Shard.HOME, command.build()).join());
   }
 }

@@ -30,12 +30,16 @@ record Previewer(Router router, String defaultZone) {
     }
     String name = Names.full("name", request.getName().isEmpty() ? "preview" : request.getName());
     Timing timing = Timings.resolve(request.getTiming(), null, after, defaultZone);
-    BusinessCalendar calendar =
-        timing.getCalendar().isEmpty()
-            ? null
-            : BusinessCalendar.of(
-                CalendarApi.read(router, Names.namespaceOf(name) + "/" + timing.getCalendar()));
-    Timetable timetable = Timetable.of(timing, name, calendar);
+    Timetable timetable = timetable(router, name, timing);
     return Previews.of(timetable, timetable.begin(null), limit);
+  }
+
+  /** With the calendar that the resolved timing names. */
+  static Timetable timetable(Router router, String name, Timing timing) {
+    if (timing.getCalendar().isEmpty()) {
+      return Timetable.of(timing, name, null);
+    }
+    var calendar = CalendarApi.read(router, Names.namespaceOf(name) + "/" + timing.getCalendar());
+    return Timetable.of(timing, name, BusinessCalendar.of(calendar));
   }
 }

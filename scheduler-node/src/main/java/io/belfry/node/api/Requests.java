@@ -25,7 +25,12 @@ final class Requests {
   }
 
   static Command.Builder change(String name, String etag, String requestId) {
-    return read(name).setEtag(etag).setRequestId(requestId(requestId));
+    Caller caller = Caller.current();
+    return read(name)
+        .setEtag(etag)
+        .setRequestId(requestId(requestId))
+        .setActor(caller.actor())
+        .setTraceParent(caller.traceParent());
   }
 
   /** Without the caller's, the node makes one up, since it too may have to send twice. */
@@ -57,16 +62,20 @@ final class Requests {
     return set ? Millis.of(time) : System.currentTimeMillis();
   }
 
-  /** A page token stands for the last name before its page. */
-  static String tokenAfter(String name) {
-    return Base64.getUrlEncoder().withoutPadding().encodeToString(name.getBytes(UTF_8));
+  /**
+   * A page token stands for the last key before its page: a full name, and maybe more after a
+   * space.
+   */
+  static String tokenAfter(String key) {
+    return Base64.getUrlEncoder().withoutPadding().encodeToString(key.getBytes(UTF_8));
   }
 
-  static String nameBefore(String token) {
+  static String keyBefore(String token) {
     try {
-      String name = new String(Base64.getUrlDecoder().decode(token), UTF_8);
+      String key = new String(Base64.getUrlDecoder().decode(token), UTF_8);
+      String name = key.split(" ", 2)[0];
       if (token.isEmpty() || Names.full("page_token", name).equals(name)) {
-        return name;
+        return key;
       }
     } catch (IllegalArgumentException e) {
       // Refused below.

@@ -40,7 +40,7 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
   private final Router router;
   private final TargetTopics targets;
   private final Topics topics;
-  private final ScheduleLister lister;
+
   private final ScheduleBatches batches;
   private final Previewer previewer;
 
@@ -48,8 +48,8 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
     this.router = router;
     this.targets = targets;
     this.topics = topics;
-    lister = new ScheduleLister(router);
-    batches = new ScheduleBatches(router, lister);
+
+    batches = new ScheduleBatches(router);
     previewer = new Previewer(router, defaultZone);
   }
 
@@ -80,14 +80,14 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
         reply,
         () -> {
           var page =
-              lister.page(
-                  ScheduleLister.query(
-                      request.getNamespace(), request.getPrefix(), request.getLabelsMap()),
-                  Requests.nameBefore(request.getPageToken()),
-                  Requests.pageSize(request.getPageSize()),
-                  false);
+              Lister.ofSchedules(router, false)
+                  .page(
+                      Lister.query(
+                          request.getNamespace(), request.getPrefix(), request.getLabelsMap()),
+                      Requests.keyBefore(request.getPageToken()),
+                      Requests.pageSize(request.getPageSize()));
           return ListSchedulesResponse.newBuilder()
-              .addAllSchedules(page.schedules())
+              .addAllSchedules(page.items())
               .setNextPageToken(Requests.tokenAfter(page.end()))
               .build();
         });
@@ -213,6 +213,7 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
 
   /** Waits for the first look at a new topic, so that the answer shows at once if it is missing. */
   private CompletableFuture<Schedule> withTarget(Command.Builder command) {
+    new CycleCheck(router).check(command.build());
     return schedule(command)
         .thenCompose(
             schedule -> {

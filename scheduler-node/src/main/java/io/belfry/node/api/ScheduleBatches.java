@@ -21,10 +21,11 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
 /** Requests about many schedules: one message to each shard, and a status for each item. */
-record ScheduleBatches(Router router, ScheduleLister lister) {
+record ScheduleBatches(Router router) {
 
   /** The function makes the command for a schedule and a request id. */
   CompletableFuture<BatchSchedulesResponse> write(
@@ -58,12 +59,12 @@ record ScheduleBatches(Router router, ScheduleLister lister) {
       actOn.apply(names.stream().distinct().toList()).forEach(result -> count(result, total));
       return total.build();
     }
-    var query = ScheduleLister.query(namespace, "", labels);
+    var query = Lister.query(namespace, "", labels);
     String after = "";
     do {
-      var page = lister.page(query, after, Requests.MAX_ITEMS, true);
+      var page = Lister.ofSchedules(router, true).page(query, after, Requests.MAX_ITEMS);
       actOn
-          .apply(page.schedules().stream().map(Schedule::getName).toList())
+          .apply(page.items().stream().map(Schedule::getName).toList())
           .forEach(result -> count(result, total));
       after = page.end();
     } while (!after.isEmpty());
@@ -86,21 +87,28 @@ record ScheduleBatches(Router router, ScheduleLister lister) {
       List<String> names, IntFunction<Command.Builder> commandAt) {
     var results = new ScheduleResult[names.size()];
     var commands = new Command[names.size()];
-    var placesByShard = new HashMap<Integer, List<Integer>>();
     var seen = new HashSet<String>();
-    for (int i = 0; i < names.size(); i++) {
-      try {
-        commands[i] = commandAt.apply(i).setBrief(true).build();
-        if (!seen.add(commands[i].getName())) {
-          throw new InvalidFieldException("name", quote(names.get(i)) + " is in the batch twice");
-        }
-        placesByShard
-            .computeIfAbsent(router.shardOf(commands[i]), shard -> new ArrayList<>())
-            .add(i);
-      } catch (InvalidFieldException e) {
-        results[i] = failure(names.get(i), e.toStatus());
-      }
-    }
+    forEachSound(
+        names,
+        results,
+        i -> {
+          commands[i] = commandAt.apply(i).setBrief(true).build();
+          if (!seen.add(commands[i].getName())) {
+            throw new InvalidFieldException("name", quote(names.get(i)) + " is in the batch twice");
+          }
+        });
+    var cycles = new CycleCheck(router);
+    forEachSound(names, results, i -> cycles.expect(commands[i]));
+    var placesByShard = new HashMap<Integer, List<Integer>>();
+    forEachSound(
+        names,
+        results,
+        i -> {
+          cycles.check(commands[i]);
+          placesByShard
+              .computeIfAbsent(router.shardOf(commands[i]), shard -> new ArrayList<>())
+              .add(i);
+        });
     var answers = new ArrayList<CompletableFuture<?>>();
     placesByShard.forEach(
         (shard, places) ->
@@ -119,6 +127,19 @@ record ScheduleBatches(Router router, ScheduleLister lister) {
                         })));
     return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
         .thenApply(done -> Arrays.asList(results));
+  }
+
+  /** Takes a step for each item that has not failed, and notes those that now do. */
+  private static void forEachSound(List<String> names, ScheduleResult[] results, IntConsumer step) {
+    for (int i = 0; i < names.size(); i++) {
+      try {
+        if (results[i] == null) {
+          step.accept(i);
+        }
+      } catch (InvalidFieldException e) {
+        results[i] = failure(names.get(i), e.toStatus());
+      }
+    }
   }
 
   private static ScheduleResult resultOf(String name, Result result) {

@@ -64,6 +64,7 @@ final class DevCommand {
       Ports.requireFree(HOST, port + 1, "HTTP");
     }
     // The log is in the data folder, so find out first that the folder is ours to write to.
+    DevServers.check(data, port + 2, port + 3);
     DataFolder.lock(data).close();
     Logging.toFile(data.resolve("dev.log"), verbose);
 

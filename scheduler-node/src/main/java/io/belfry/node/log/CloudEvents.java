@@ -10,6 +10,7 @@ import io.belfry.wire.FiringHeaders;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -18,7 +19,17 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 final class CloudEvents {
   private static final Header SPEC_VERSION = header(FiringHeaders.SPEC_VERSION, "1.0");
   private static final Header TYPE = header(FiringHeaders.TYPE, "io.belfry.firing");
-  private static final Header TRIGGERED = header(FiringHeaders.CAUSE, "triggered");
+  private static final Header CLAIM = header(FiringHeaders.CLAIM, "true");
+  private static final Map<Cause, String> CAUSES =
+      Map.of(
+          Cause.CAUSE_TRIGGERED,
+          "triggered",
+          Cause.CAUSE_BACKFILL,
+          "backfill",
+          Cause.CAUSE_FOLLOW_UP,
+          "follow-up",
+          Cause.CAUSE_REDRIVE,
+          "redrive");
   private static final Header FLAGGED = header(FiringHeaders.CONFORMS, "false");
   private static final int USUAL_HEADERS = 16;
 
@@ -55,13 +66,15 @@ final class CloudEvents {
     Schedule schedule = firing.schedule();
     byte[] name = schedule.getName().getBytes(UTF_8);
     Integer partition =
-        schedule.hasHandler() ? Partitions.inQueue(name, shard, shards, partitions) : null;
+        schedule.hasHandler() ? Partitions.inQueue(firing.run(), shard, shards, partitions) : null;
     byte[] payload = schedule.getPayload().toByteArray();
     return new ProducerRecord<>(
-        firing.topic(), partition, now, name, payload, headers(schedule, firing.run(), name));
+        firing.topic(), partition, now, name, payload, headers(firing, name));
   }
 
-  private List<Header> headers(Schedule schedule, OpenRun run, byte[] name) {
+  private List<Header> headers(Firing firing, byte[] name) {
+    Schedule schedule = firing.schedule();
+    OpenRun run = firing.run();
     var headers = new ArrayList<Header>(USUAL_HEADERS);
     headers.add(SPEC_VERSION);
     headers.add(TYPE);
@@ -76,8 +89,16 @@ final class CloudEvents {
     }
     headers.add(header(FiringHeaders.REVISION, Long.toString(run.getRevision())));
     headers.add(header(FiringHeaders.ZONE, schedule.getTiming().getZone()));
-    if (run.getCause() == Cause.CAUSE_TRIGGERED) {
-      headers.add(TRIGGERED);
+    String cause = CAUSES.get(run.getCause());
+    if (cause != null) {
+      headers.add(header(FiringHeaders.CAUSE, cause));
+      headers.add(header(FiringHeaders.ORIGIN, run.getOrigin()));
+    }
+    if (!firing.traceParent().isEmpty()) {
+      headers.add(header(FiringHeaders.TRACE_PARENT, firing.traceParent()));
+    }
+    if (run.getMustClaim()) {
+      headers.add(CLAIM);
     }
     if (run.getFlagged()) {
       headers.add(FLAGGED);

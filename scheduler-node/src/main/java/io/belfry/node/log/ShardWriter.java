@@ -5,6 +5,7 @@ import com.google.protobuf.MessageLite;
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Firing;
 import io.belfry.core.shard.StateRecord;
+import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.StopBatch;
 import io.belfry.v1.EventBatch;
 import io.belfry.wire.Batches;
@@ -158,11 +159,25 @@ public final class ShardWriter implements AutoCloseable {
         var unused = producer.send(cloudEvents.record(firing, flow.partitions, now), flow);
       }
       for (var events : Batches.of(commit.events())) {
-        send(names.history(), EventBatch.newBuilder().addAllEvents(events).build());
+        send(names.history(), shard, EventBatch.newBuilder().addAllEvents(events).build());
       }
       for (var stops : Batches.of(commit.stops())) {
-        send(names.control(), StopBatch.newBuilder().addAllStops(stops).build());
+        send(names.control(), shard, StopBatch.newBuilder().addAllStops(stops).build());
       }
+      for (var starts : Batches.of(commit.starts())) {
+        send(names.control(), shard, StopBatch.newBuilder().addAllStarts(starts).build());
+      }
+      commit
+          .letters()
+          .forEach(
+              (to, all) ->
+                  Batches.of(all)
+                      .forEach(
+                          letters ->
+                              send(
+                                  names.inbox(),
+                                  to,
+                                  ReportBatch.newBuilder().addAllLetters(letters).build())));
       sendState(commit.state(), now);
       patiently(producer::commitTransaction);
       Receipt receipt = stateWritten;
@@ -187,9 +202,9 @@ public final class ShardWriter implements AutoCloseable {
       return flow;
     }
 
-    private void send(String topic, MessageLite value) {
+    private void send(String topic, int partition, MessageLite value) {
       partitionCount(topic);
-      var unused = producer.send(new ProducerRecord<>(topic, shard, null, value.toByteArray()));
+      var unused = producer.send(new ProducerRecord<>(topic, partition, null, value.toByteArray()));
     }
 
     private void sendState(List<StateRecord> records, long now) {

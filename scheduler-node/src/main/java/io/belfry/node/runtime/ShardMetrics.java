@@ -1,5 +1,7 @@
 package io.belfry.node.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Firing;
 import io.belfry.v1.Event;
@@ -27,6 +29,7 @@ final class ShardMetrics {
   private final Counter handlerFirings;
   private final Counter ignoredReports;
   private final Counter takeovers;
+  private final Counter overdue;
   private final Timer lateness;
   private final Timer commits;
   private final Map<RunState, Counter> outcomes = new EnumMap<>(RunState.class);
@@ -39,6 +42,8 @@ final class ShardMetrics {
     ignoredReports =
         counter(registry, "belfry.reports.ignored", "Malformed, late and repeated reports");
     takeovers = counter(registry, "belfry.takeovers", "Times this node claimed a shard");
+    overdue =
+        counter(registry, "belfry.overdue", "Firings that had not succeeded within succeed-by");
     lateness = histogram(registry, "belfry.firing.lateness", "From due time to commit");
     commits = histogram(registry, "belfry.commit", "How long a shard's transaction took");
     for (RunState state :
@@ -46,7 +51,9 @@ final class ShardMetrics {
             RunState.RUN_STATE_SUCCEEDED,
             RunState.RUN_STATE_RETRYING,
             RunState.RUN_STATE_FAILED,
-            RunState.RUN_STATE_CANCELLED)) {
+            RunState.RUN_STATE_CANCELLED,
+            RunState.RUN_STATE_REPLACED,
+            RunState.RUN_STATE_UNKNOWN)) {
       String outcome = label(state, "RUN_STATE_");
       outcomes.put(
           state, counter(registry, "belfry.outcomes", "Attempts ended", "outcome", outcome));
@@ -74,14 +81,14 @@ final class ShardMetrics {
       }
     }
     for (Event event : commit.events()) {
-      Counter counter =
-          event.hasSkip()
-              ? skips.get(event.getSkip().getReason())
-              : outcomes.get(event.getRun().getState());
+      Counter counter = event.hasOverdue() ? overdue : outcomes.get(event.getRun().getState());
       if (counter != null) {
-        counter.increment(event.hasSkip() ? (double) event.getSkip().getCount() : 1);
+        counter.increment();
       }
     }
+    commit
+        .skipped()
+        .forEach((reason, count) -> requireNonNull(skips.get(reason)).increment((double) count));
   }
 
   private static String label(Enum<?> value, String prefix) {

@@ -1,6 +1,5 @@
 package io.belfry.node.runtime;
 
-import io.belfry.core.shard.Shard;
 import io.belfry.internal.v1.Assignment;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
@@ -29,11 +28,11 @@ public final class Shards implements AutoCloseable {
       ClusterTopics cluster,
       TargetTopics targets,
       Health health,
-      Shard.Settings settings,
+      String defaultZone,
       MeterRegistry registry,
       Consumer<RuntimeException> onFatal) {
     var services =
-        new Services(nodeId, cluster, targets, health, new ShardMetrics(registry), settings);
+        new Services(nodeId, cluster, targets, health, new ShardMetrics(registry), defaultZone);
     runners =
         IntStream.range(0, cluster.shards())
             .mapToObj(number -> new ShardRunner(number, services, onFatal))

@@ -64,7 +64,8 @@ final class Tenure implements AutoCloseable {
     this.writer = writer;
     this.mailbox = mailbox;
     this.onCommit = onCommit;
-    shard = new Shard(state, claim, services.settings(), services.targets(), UUID::randomUUID);
+    shard =
+        new Shard(state, claim, services.settings(number), services.targets(), UUID::randomUUID);
     try {
       lastReceipt = commit();
     } catch (RuntimeException e) {

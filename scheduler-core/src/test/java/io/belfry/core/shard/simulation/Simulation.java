@@ -212,7 +212,7 @@ final class Simulation {
           new Shard(
               state,
               Claim.newBuilder().setEpoch(producerEpoch).build(),
-              new Shard.Settings(TOPICS, "UTC", tzdb),
+              new Shard.Settings(0, 1, name -> 0, TOPICS, "UTC", tzdb),
               topic -> broken.contains(topic) ? "it is missing" : null,
               () -> new UUID(random.nextLong(), random.nextLong()));
     }
