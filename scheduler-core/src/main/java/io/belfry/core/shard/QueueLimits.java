@@ -92,6 +92,8 @@ final class QueueLimits {
       }
       OpenRun run = line.first().run();
       long wait = Targets.waitFor(context.targets().problem(context.topicOf(run)));
+      // The clock may have stepped back since the run got in line.
+      wait = Math.max(wait, run.getDueMillis() - now);
       if (wait > 0 || context.transaction().bytes() >= byteLimit) {
         context.queueAgenda().wakeAt(name, now + wait);
         return;

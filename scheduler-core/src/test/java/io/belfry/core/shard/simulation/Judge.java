@@ -2,7 +2,6 @@ package io.belfry.core.shard.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.Sets;
 import com.google.rpc.Code;
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Firing;
@@ -12,67 +11,51 @@ import io.belfry.internal.v1.Result;
 import io.belfry.v1.Cause;
 import io.belfry.v1.ChangeKind;
 import io.belfry.v1.Event;
-import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
+import io.belfry.v1.SkipReason;
+import io.belfry.wire.Millis;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Sees all that is committed, and holds it against the guarantees. */
 final class Judge {
-  private static final Set<RunState> FINAL =
-      EnumSet.of(
-          RunState.RUN_STATE_PUBLISHED,
-          RunState.RUN_STATE_SUCCEEDED,
-          RunState.RUN_STATE_FAILED,
-          RunState.RUN_STATE_CANCELLED);
-
   /** A command as a client sends it, with the plan behind its expression if it has one. */
   record Ask(Command command, Plan plan) {}
 
-  final Set<RunState> statesSeen = EnumSet.noneOf(RunState.class);
-  private final Map<String, Life> living = new HashMap<>();
+  final RunJudge runs = new RunJudge();
+  final Set<SkipReason> reasonsSeen = EnumSet.noneOf(SkipReason.class);
+  private final Map<String, Life> living = new TreeMap<>();
+  private final Map<String, Life> latestByName = new HashMap<>();
   private final Map<String, Life> byUid = new HashMap<>();
+  private final Map<String, Life> byRun = new HashMap<>();
   private final List<Life> deleted = new ArrayList<>();
   private final Map<String, Result> carriedOut = new HashMap<>();
-  private final Map<String, Integer> attempts = new HashMap<>();
-  private final Set<String> triggers = new HashSet<>();
-  private final Set<String> ended = new HashSet<>();
   private long latestNow;
 
-  Set<String> names() {
-    return living.keySet();
+  List<String> names() {
+    return List.copyOf(living.keySet());
   }
 
   /** A transaction went through. It holds at most one command. */
   void committed(Commit commit, Ask ask, Result result, long now, Set<String> brokenTopics) {
     boolean clockIsBack = now < latestNow;
     latestNow = Math.max(latestNow, now);
-    Map<String, Life> before = new HashMap<>(living);
-    if (ask != null) {
+    if (ask != null && !ask.command().hasUpdateQueue()) {
       command(ask, result, now, clockIsBack);
     }
     commit.firings().forEach(firing -> firing(firing, now, brokenTopics));
-    for (Event event : commit.events()) {
-      if (event.hasSkip()) {
-        before
-            .getOrDefault(event.getSchedule(), living.get(event.getSchedule()))
-            .skipped(event.getSkip());
-      } else if (event.hasRun()) {
-        run(event);
-      }
-    }
+    commit.events().forEach(event -> event(event, now, clockIsBack));
+    commit.starts().forEach(claim -> runs.granted(claim, byRun.get(claim.getFiringId()).policies));
   }
 
   /** Returns how many schedules could be checked time by time. */
   long finish(long now) {
-    assertThat(Sets.difference(Sets.union(attempts.keySet(), triggers), ended))
-        .as("firings without an end")
-        .isEmpty();
+    runs.finish();
     living.values().forEach(life -> life.passTo(now, false));
     return living.values().stream().filter(life -> life.check(false)).count()
         + deleted.stream().filter(life -> life.check(true)).count();
@@ -82,9 +65,9 @@ final class Judge {
     Command command = ask.command();
     Result first = carriedOut.get(command.getRequestId());
     if (first != null) {
-      assertThat(result.hasError()).as("a repeated request is refused: %s", result).isFalse();
-      assertThat(result.getChange()).isEqualTo(first.getChange());
-      assertThat(result.getTrigger()).isEqualTo(first.getTrigger());
+      assertThat(result.toBuilder().clearSchedule().build())
+          .as("a repeated request gets the first answer")
+          .isEqualTo(first.toBuilder().clearSchedule().build());
       return;
     }
     Life life = living.get(command.getName());
@@ -94,13 +77,14 @@ final class Judge {
       return;
     }
     if (result.hasError()) {
-      assertThat(result.getError().getMessage()).contains("has passed that time already");
+      assertThat(result.getError().getMessage())
+          .containsPattern("has passed that time|nothing to cancel|no dead letter|8 backfills");
       return;
     }
     if (command.hasCreate()) {
-      life = new Life(command.getName(), ask.plan(), command.getCreate().getPaused(), now);
-      life.payloadByRevision.put(1L, command.getCreate().getPayload().toStringUtf8());
+      life = new Life(command.getName(), command.getCreate(), ask.plan(), now);
       living.put(life.name, life);
+      latestByName.put(life.name, life);
       byUid.put(result.getSchedule().getUid(), life);
     }
     if (command.getAction() != Action.ACTION_GET) {
@@ -123,12 +107,18 @@ final class Judge {
       life.payloadByRevision.put(
           ++life.revision, command.getUpdate().getSchedule().getPayload().toStringUtf8());
       life.replan(ask.plan() == null ? life.plan : ask.plan(), now);
+    } else if (command.hasBackfill()) {
+      life.backfill(
+          Millis.of(command.getBackfill().getStartTime()),
+          Math.min(now, Millis.of(command.getBackfill().getEndTime())));
+    } else if (command.hasCancel()) {
+      life.backfillsMayBeCut = true;
     }
     switch (command.getAction()) {
       case ACTION_PAUSE -> life.paused = true;
       case ACTION_RESUME -> life.paused = false;
       case ACTION_DELETE -> deleted.add(living.remove(life.name));
-      case ACTION_TRIGGER -> assertThat(triggers.add(result.getTrigger().getFiringId())).isTrue();
+      case ACTION_TRIGGER -> runs.expect(result.getTrigger().getFiringId());
       default -> {}
     }
   }
@@ -136,36 +126,38 @@ final class Judge {
   private void firing(Firing firing, long now, Set<String> brokenTopics) {
     var run = firing.run();
     Life life = byUid.get(firing.schedule().getUid());
+    byRun.put(run.getId(), life);
     assertThat(brokenTopics).doesNotContain(firing.topic());
-    assertThat(ended.contains(run.getId())).as("%s has ended", run).isFalse();
     assertThat(firing.schedule().getPayload().toStringUtf8())
         .as("a run keeps its revision")
         .isEqualTo(life.payloadByRevision.get(run.getRevision()));
-    Integer previous = attempts.put(run.getId(), run.getAttempt());
-    assertThat(firing.first()).as("%s is new", run).isEqualTo(previous == null);
-    if (previous != null) {
-      assertThat(run.getAttempt()).as("no attempt is published twice").isEqualTo(previous + 1);
-      return;
+    if (firing.first()) {
+      assertThat(run.getDueMillis()).as("never early").isLessThanOrEqualTo(now);
     }
-    assertThat(run.getDueMillis()).as("never early").isLessThanOrEqualTo(now);
-    if (run.getCause() == Cause.CAUSE_SCHEDULED) {
-      life.fired(run.getDueMillis());
-    } else {
-      assertThat(triggers.contains(run.getId())).as("%s was asked for", run).isTrue();
-    }
+    runs.published(firing);
   }
 
-  private void run(Event event) {
-    var run = event.getRun();
-    statesSeen.add(run.getState());
-    assertThat(ended.contains(run.getId()))
-        .as("an event after the end of its run: %s", event)
-        .isFalse();
-    if (FINAL.contains(run.getState())) {
-      ended.add(run.getId());
-    }
-    if (run.getState() == RunState.RUN_STATE_FAILED) {
-      assertThat(run.getAttempt()).as("a run fails only when its attempts are spent").isEqualTo(5);
+  private void event(Event event, long now, boolean clockIsBack) {
+    Life life = latestByName.get(event.getSchedule());
+    if (event.hasRun()) {
+      if (runs.isNew(event.getRun())) {
+        life.fired(event.getRun().getCause(), Millis.of(event.getRun().getDueTime()));
+      }
+      runs.event(event, life);
+    } else if (event.hasSkip()) {
+      reasonsSeen.add(event.getSkip().getReason());
+      if (event.getSkip().getCause() == Cause.CAUSE_FOLLOW_UP) {
+        runs.followedUp(event.getSchedule());
+      } else {
+        life.skipped(event.getSkip());
+      }
+    } else if (event.hasOverdue()) {
+      assertThat(life.policies.hasSucceedBy()).isTrue();
+      runs.overdue(event.getOverdue().getRunId());
+    } else if (event.getChange().getActor().equals("belfry")) {
+      assertThat(life.policies.getPauseAfterFailures()).isPositive();
+      life.passTo(now, clockIsBack);
+      life.paused = true;
     }
   }
 }

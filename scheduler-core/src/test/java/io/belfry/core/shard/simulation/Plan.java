@@ -38,7 +38,7 @@ record Plan(Form form, long value) {
     }
     long period = value * (form == Form.INTERVAL ? 1000 : 60_000);
     long origin = form == Form.INTERVAL ? anchor : 0;
-    long first = origin + ((from - origin) / period + 1) * period;
+    long first = origin + (Math.floorDiv(from - origin, period) + 1) * period;
     return LongStream.iterate(first, time -> time <= until, time -> time + period).boxed().toList();
   }
 }

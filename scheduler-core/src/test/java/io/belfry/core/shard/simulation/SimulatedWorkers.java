@@ -9,29 +9,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
+import java.util.function.BiConsumer;
 
-/** Workers that start, finish, fail, repeat themselves, take the same attempt and die. */
+/** Workers that start, decline, finish, fail, repeat themselves, take the same attempt and die. */
 final class SimulatedWorkers {
-  private record Started(String worker, Report report) {}
+  static final String PERMANENT = "do not retry";
 
-  /** Null stands for garbage. */
-  final List<ReportBatch> inbox = new ArrayList<>();
+  private record Started(String schedule, String worker, Report report) {}
 
   private final Random random;
+  private final BiConsumer<String, ReportBatch> toInboxOf;
   private final Queue<Firing> queue = new ArrayDeque<>();
   private final List<Started> running = new ArrayList<>();
+  private final List<Started> reported = new ArrayList<>();
   private int generation;
 
-  SimulatedWorkers(Random random) {
+  /** A null batch stands for garbage. */
+  SimulatedWorkers(Random random, BiConsumer<String, ReportBatch> toInboxOf) {
     this.random = random;
+    this.toInboxOf = toInboxOf;
   }
 
   void deliver(List<Firing> firings) {
     firings.stream().filter(firing -> firing.schedule().hasHandler()).forEach(queue::add);
-  }
-
-  boolean isIdle() {
-    return queue.isEmpty() && running.isEmpty();
   }
 
   void work(long now, boolean reliably) {
@@ -42,19 +42,24 @@ final class SimulatedWorkers {
               .setFiringId(run.getId())
               .setAttempt(run.getAttempt())
               .setStartMillis(now);
-      var started = new Started("worker-" + generation + "-" + random.nextInt(2), start.build());
-      if (random.nextBoolean()) {
-        send(started.worker(), started.report());
+      var started =
+          new Started(
+              run.getSchedule(), "worker-" + generation + "-" + random.nextInt(2), start.build());
+      if (!reliably && random.nextInt(10) == 0) {
+        send(started, start.setOutcome(Outcome.OUTCOME_DECLINED));
+      } else if (run.getMustClaim() || random.nextBoolean()) {
+        send(started, start);
         running.add(started);
       } else {
-        finish(started, now);
+        finish(started, now, reliably);
       }
     }
     for (int n = reliably ? running.size() : random.nextInt(running.size() + 1); n > 0; n--) {
-      finish(running.remove(random.nextInt(running.size())), now);
+      finish(running.remove(random.nextInt(running.size())), now, reliably);
     }
-    if (!reliably && !inbox.isEmpty() && random.nextInt(4) == 0) {
-      inbox.add(random.nextBoolean() ? null : inbox.get(random.nextInt(inbox.size())));
+    if (!reliably && !reported.isEmpty() && random.nextInt(4) == 0) {
+      Started old = reported.get(Math.max(0, reported.size() - 1 - random.nextInt(20)));
+      toInboxOf.accept(old.schedule(), random.nextBoolean() ? null : batchOf(old));
     }
   }
 
@@ -63,14 +68,26 @@ final class SimulatedWorkers {
     running.clear();
   }
 
-  private void finish(Started started, long now) {
-    Outcome outcome = random.nextInt(5) < 3 ? Outcome.OUTCOME_SUCCEEDED : Outcome.OUTCOME_FAILED;
-    send(
-        started.worker(),
-        started.report().toBuilder().setEndMillis(now).setOutcome(outcome).build());
+  private void finish(Started started, long now, boolean reliably) {
+    var end = started.report().toBuilder().setEndMillis(now);
+    switch (reliably ? 0 : random.nextInt(12)) {
+      case 6, 7 -> end.setOutcome(Outcome.OUTCOME_FAILED);
+      case 8 -> end.setOutcome(Outcome.OUTCOME_FAILED).setPermanent(true).setMessage(PERMANENT);
+      case 9 -> end.setOutcome(Outcome.OUTCOME_FAILED).setRetryAfterMillis(random.nextInt(10_000));
+      case 10 -> end.setOutcome(Outcome.OUTCOME_ABANDONED);
+      case 11 -> end.setOutcome(Outcome.OUTCOME_DECLINED);
+      default -> end.setOutcome(Outcome.OUTCOME_SUCCEEDED);
+    }
+    send(started, end);
   }
 
-  private void send(String worker, Report report) {
-    inbox.add(ReportBatch.newBuilder().setWorker(worker).addReports(report).build());
+  private void send(Started started, Report.Builder report) {
+    var sent = new Started(started.schedule(), started.worker(), report.build());
+    reported.add(sent);
+    toInboxOf.accept(sent.schedule(), batchOf(sent));
+  }
+
+  private static ReportBatch batchOf(Started sent) {
+    return ReportBatch.newBuilder().setWorker(sent.worker()).addReports(sent.report()).build();
   }
 }

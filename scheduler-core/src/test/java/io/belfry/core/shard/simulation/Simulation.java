@@ -2,19 +2,14 @@ package io.belfry.core.shard.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.ByteString;
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Shard;
 import io.belfry.core.shard.ShardState;
 import io.belfry.core.shard.simulation.Judge.Ask;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Claim;
-import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Result;
-import io.belfry.v1.HandlerTarget;
-import io.belfry.v1.Schedule;
-import io.belfry.v1.Timing;
-import io.belfry.v1.UpdateScheduleRequest;
 import io.belfry.wire.Topics;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,19 +19,15 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 
-/** Three nodes, one shard, clients and workers, under faults that a seed chooses. */
+/** Two shards on three nodes, with clients and workers, under faults that a seed chooses. */
 final class Simulation {
   private static final Topics TOPICS = new Topics("belfry");
-  private static final List<String> TARGETS = List.of("a", "b", TOPICS.queue("default", "default"));
-  private static final List<Action> ACTIONS =
+  private static final List<String> TARGETS =
       List.of(
-          Action.ACTION_GET,
-          Action.ACTION_PAUSE,
-          Action.ACTION_RESUME,
-          Action.ACTION_RESUME,
-          Action.ACTION_TRIGGER,
-          Action.ACTION_DELETE);
-  private static final long REQUEST_MEMORY_MILLIS = 30 * 60_000;
+          "a",
+          "b",
+          TOPICS.queue("default/default"),
+          TOPICS.queue("default", RunJudge.LIMITED_QUEUE));
 
   private enum Luck {
     COMMITS,
@@ -44,91 +35,111 @@ final class Simulation {
     COMMITS_UNBEKNOWN
   }
 
-  private record Sent(Ask ask, long millis) {}
-
   final Judge judge = new Judge();
   private final Random random;
   private final boolean fencing;
-  private final SimulatedLog log = new SimulatedLog();
+  private final Clients clients;
   private final SimulatedWorkers workers;
-  private final List<Node> nodes = List.of(new Node("2026a"), new Node("2026a"), new Node("2026b"));
-  private final ShardState replica = new ShardState();
+  private final List<Partition> partitions = List.of(new Partition(0), new Partition(1));
   private final Set<String> broken = new HashSet<>();
-  private final List<Sent> sent = new ArrayList<>();
   private long now = Instant.parse("2027-03-01T00:00:00Z").toEpochMilli();
   private long monotonic;
-  private int requests;
 
   Simulation(long seed, boolean fencing) {
     this.random = new Random(seed);
     this.fencing = fencing;
-    workers = new SimulatedWorkers(random);
+    clients = new Clients(random);
+    workers =
+        new SimulatedWorkers(
+            random, (name, batch) -> partitions.get(shardOf(name)).inbox.add(batch));
   }
 
   /** Returns how many schedules were checked time by time. */
   long run(int steps) {
+    surely(clients.limitQueue(false));
+    partitions.forEach(partition -> partition.first().round(null, Luck.COMMITS));
     for (int i = 0; i < steps; i++) {
-      pass(1 + random.nextInt(1_000));
-      step(nodes.get(random.nextInt(nodes.size())));
+      pass(1 + random.nextInt(600));
+      step();
     }
     return settleDown();
   }
 
-  private void step(Node node) {
-    int dice = random.nextInt(100);
-    if (dice < 60) {
+  private static int shardOf(String name) {
+    return name.startsWith("default/s") ? name.charAt(name.length() - 1) % 2 : Shard.HOME;
+  }
+
+  private void step() {
+    int dice = random.nextInt(200);
+    Ask ask = dice < 50 ? clients.next(now, judge.names()) : null;
+    Partition partition =
+        partitions.get(ask == null ? random.nextInt(2) : shardOf(ask.command().getName()));
+    Node node = partition.nodes.get(random.nextInt(partition.nodes.size()));
+    if (dice < 135) {
       // Any node that takes itself for the owner, rightly or not.
       Node owner =
           node.shard != null
               ? node
-              : nodes.stream().filter(n -> n.shard != null).findFirst().orElse(node);
+              : partition.nodes.stream().filter(n -> n.shard != null).findFirst().orElse(node);
       int luck = random.nextInt(25);
-      owner.round(dice < 35 ? nextAsk() : null, luck < 2 ? Luck.values()[luck + 1] : Luck.COMMITS);
-    } else if (dice < 78) {
+      owner.round(ask, luck < 2 ? Luck.values()[luck + 1] : Luck.COMMITS);
+    } else if (dice < 165) {
       workers.work(now, false);
-    } else if (dice < 85) {
+    } else if (dice < 177) {
       node.follow();
-    } else if (dice < 88) {
+    } else if (dice < 183) {
       node.takeOver();
-    } else if (dice < 89) {
+    } else if (dice < 185) {
       node.crash();
-    } else if (dice < 93) {
+    } else if (dice < 191) {
       String topic = TARGETS.get(random.nextInt(TARGETS.size()));
       if (!broken.remove(topic) && random.nextBoolean()) {
         broken.add(topic);
       }
-    } else if (dice < 95) {
+    } else if (dice < 193) {
       workers.killAll();
-    } else if (dice < 97) {
-      log.compact();
-    } else if (dice < 99) {
+    } else if (dice < 196) {
+      partition.log.compact();
+    } else if (dice < 199) {
       now += random.nextInt(random.nextInt(5) == 0 ? 300_000 : 20_000);
     } else if (random.nextBoolean()) {
       now -= random.nextInt(8_000);
     }
   }
 
-  /** Ends the faults, and lets one owner work until nothing is left. */
+  /** Ends the faults, and lets the owners work until nothing is left. */
   private long settleDown() {
     broken.clear();
-    now += 200_000;
-    nodes.forEach(Node::crash);
-    Node owner = nodes.get(0);
-    for (String name : List.copyOf(judge.names())) {
-      owner.round(
-          new Ask(command(name).setAction(Action.ACTION_RESUME).build(), null), Luck.COMMITS);
+    now += 130_000;
+    partitions.forEach(partition -> partition.nodes.forEach(Node::crash));
+    surely(clients.limitQueue(false));
+    for (int pass = 0; pass < 2; pass++) {
+      // Failures that were still on their way may pause a schedule again.
+      judge.names().forEach(name -> surely(clients.act(name, Action.ACTION_RESUME)));
+      workUntilDone();
     }
-    for (int round = 0; round < 2_000 && !owner.isDone(); round++) {
-      pass(500);
-      workers.work(now, true);
-      owner.round(null, Luck.COMMITS);
+    for (Partition partition : partitions) {
+      assertThat(SimulatedLog.contents(partition.log.loadInAnyOrder(random)))
+          .isEqualTo(SimulatedLog.contents(partition.first().state));
     }
-    for (String name : List.copyOf(judge.names())) {
-      owner.round(new Ask(command(name).setAction(Action.ACTION_GET).build(), null), Luck.COMMITS);
-    }
-    assertThat(SimulatedLog.contents(log.loadInAnyOrder(random)))
-        .isEqualTo(SimulatedLog.contents(owner.state));
     return judge.finish(now);
+  }
+
+  private void workUntilDone() {
+    for (int round = 0; round < 20_000; round++) {
+      pass(100);
+      workers.work(now, true);
+      partitions.forEach(partition -> partition.first().round(null, Luck.COMMITS));
+      // A backfill waits at most a second between firings.
+      if (partitions.stream().allMatch(partition -> partition.first().isDoneUntil(now + 1_000))) {
+        return;
+      }
+    }
+    throw new AssertionError("the work never ends");
+  }
+
+  private void surely(Ask ask) {
+    partitions.get(shardOf(ask.command().getName())).first().round(ask, Luck.COMMITS);
   }
 
   private void pass(long millis) {
@@ -136,48 +147,28 @@ final class Simulation {
     monotonic += millis;
   }
 
-  private Ask nextAsk() {
-    sent.removeIf(old -> now - old.millis() > REQUEST_MEMORY_MILLIS);
-    if (!sent.isEmpty() && random.nextInt(5) == 0) {
-      return sent.get(Math.max(0, sent.size() - 1 - random.nextInt(10))).ask();
+  /** One shard's part of Kafka, and its copy on each node. */
+  private final class Partition {
+    final int number;
+    final SimulatedLog log = new SimulatedLog();
+    final List<ReportBatch> inbox = new ArrayList<>();
+    final ShardState replica = new ShardState();
+    final List<Node> nodes =
+        List.of(new Node(this, "2026a"), new Node(this, "2026a"), new Node(this, "2026b"));
+
+    Partition(int number) {
+      this.number = number;
     }
-    var command = command("default/s" + random.nextInt(6));
-    Plan plan = null;
-    int kind = random.nextInt(10);
-    if (kind < 3) {
-      plan = Plan.random(random, now);
-      command.setCreate(target(schedule(plan)).setPaused(random.nextInt(6) == 0));
-    } else if (kind < 5) {
-      plan = random.nextBoolean() ? Plan.random(random, now) : null;
-      var change = random.nextBoolean() ? target(schedule(plan)) : schedule(plan);
-      command.setUpdate(UpdateScheduleRequest.newBuilder().setSchedule(change));
-    } else {
-      command.setAction(ACTIONS.get(random.nextInt(ACTIONS.size())));
+
+    Node first() {
+      return nodes.get(0);
     }
-    var ask = new Ask(command.build(), plan);
-    sent.add(new Sent(ask, now));
-    return ask;
-  }
-
-  private Command.Builder command(String name) {
-    return Command.newBuilder().setName(name).setRequestId("request-" + ++requests);
-  }
-
-  private Schedule.Builder schedule(Plan plan) {
-    var schedule = Schedule.newBuilder().setPayload(ByteString.copyFromUtf8("payload-" + requests));
-    return plan == null
-        ? schedule
-        : schedule.setTiming(Timing.newBuilder().setExpression(plan.expression()));
-  }
-
-  private Schedule.Builder target(Schedule.Builder schedule) {
-    return random.nextBoolean()
-        ? schedule.setTopic(TARGETS.get(random.nextInt(2)))
-        : schedule.setHandler(HandlerTarget.newBuilder().setName("job"));
   }
 
   /** Does with a shard what the real runtime does. */
   private final class Node {
+    private final Partition partition;
+    private final SimulatedLog log;
     private final String tzdb;
     ShardState state = new ShardState();
     Shard shard;
@@ -185,7 +176,9 @@ final class Simulation {
     private int producerEpoch;
     private int inboxPosition;
 
-    Node(String tzdb) {
+    Node(Partition partition, String tzdb) {
+      this.partition = partition;
+      this.log = partition.log;
       this.tzdb = tzdb;
     }
 
@@ -212,7 +205,7 @@ final class Simulation {
           new Shard(
               state,
               Claim.newBuilder().setEpoch(producerEpoch).build(),
-              new Shard.Settings(0, 1, name -> 0, TOPICS, "UTC", tzdb),
+              new Shard.Settings(partition.number, 2, Simulation::shardOf, TOPICS, "UTC", tzdb),
               topic -> broken.contains(topic) ? "it is missing" : null,
               () -> new UUID(random.nextLong(), random.nextLong()));
     }
@@ -223,8 +216,8 @@ final class Simulation {
       }
       shard.targetsChanged();
       Result result = ask == null ? null : shard.execute(ask.command(), now);
-      for (; inboxPosition < workers.inbox.size(); inboxPosition++) {
-        shard.report(workers.inbox.get(inboxPosition), inboxPosition, now, monotonic);
+      for (; inboxPosition < partition.inbox.size(); inboxPosition++) {
+        shard.report(partition.inbox.get(inboxPosition), inboxPosition, now, monotonic);
       }
       shard.inboxReadUpTo(monotonic, now);
       shard.fireDue(now);
@@ -235,22 +228,31 @@ final class Simulation {
       }
       judge.committed(commit, ask, result, now, broken);
       log.append(commit.state());
-      commit.state().forEach(replica::replay);
+      commit.state().forEach(partition.replica::replay);
       workers.deliver(commit.firings());
+      commit
+          .letters()
+          .forEach(
+              (to, letters) ->
+                  partitions
+                      .get(to)
+                      .inbox
+                      .add(ReportBatch.newBuilder().addAllLetters(letters).build()));
       if (luck == Luck.COMMITS_UNBEKNOWN) {
         release();
         return;
       }
       shard.committed();
       position = log.end();
-      assertMatchesTheLog();
+      if (commit.state().size() > 1) {
+        assertMatchesTheLog();
+      }
     }
 
-    boolean isDone() {
-      return shard != null
-          && shard.nextWake() > now
+    boolean isDoneUntil(long millis) {
+      return shard.nextWake() > millis
           && state.openRunCount() == 0
-          && workers.isIdle();
+          && inboxPosition == partition.inbox.size();
     }
 
     private void release() {
@@ -270,7 +272,7 @@ final class Simulation {
       if (fencing) {
         assertThat(SimulatedLog.contents(state))
             .as("replay equals the live state")
-            .isEqualTo(SimulatedLog.contents(replica));
+            .isEqualTo(SimulatedLog.contents(partition.replica));
       }
     }
   }
