@@ -21,6 +21,7 @@
   <modules>
     <module>proto</module>
     <module>scheduler-core</module>
+    <module>scheduler-api</module>
     <module>scheduler-client</module>
     <module>scheduler-node</module>
     <module>benchmarks</module>
@@ -74,6 +75,11 @@
       <dependency>
         <groupId>io.belfry</groupId>
         <artifactId>scheduler-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.belfry</groupId>
+        <artifactId>scheduler-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

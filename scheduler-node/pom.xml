@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>io.belfry</groupId>
+      <artifactId>scheduler-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.belfry</groupId>
       <artifactId>scheduler-client</artifactId>
     </dependency>
     <dependency>

@@ -2,16 +2,16 @@ package io.belfry.node;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
+import io.belfry.api.CalendarApi;
+import io.belfry.api.QueueApi;
+import io.belfry.api.RunApi;
+import io.belfry.api.ScheduleApi;
 import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.Shard;
-import io.belfry.node.api.CalendarApi;
 import io.belfry.node.api.ClusterApi;
 import io.belfry.node.api.GrpcServer;
 import io.belfry.node.api.HttpEndpoints;
-import io.belfry.node.api.QueueApi;
 import io.belfry.node.api.Router;
-import io.belfry.node.api.RunApi;
-import io.belfry.node.api.ScheduleApi;
 import io.belfry.node.api.ShardApi;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.history.History;
@@ -129,7 +129,7 @@ public final class Node implements AutoCloseable {
             new GrpcServer(
                 address(0),
                 List.of(
-                    new ScheduleApi(router, targets, kafka.topics(), zone),
+                    new ScheduleApi(router, targets, targets::checked, kafka.topics(), zone),
                     calendars,
                     new RunApi(router),
                     new QueueApi(router),

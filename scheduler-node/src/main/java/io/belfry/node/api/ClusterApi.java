@@ -1,5 +1,6 @@
 package io.belfry.node.api;
 
+import io.belfry.api.Replies;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.runtime.ShardView;

@@ -1,5 +1,6 @@
 package io.belfry.node.api;
 
+import io.belfry.api.Caller;
 import io.belfry.node.StartupException;
 import io.grpc.BindableService;
 import io.grpc.Server;

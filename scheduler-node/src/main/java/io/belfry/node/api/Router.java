@@ -1,6 +1,7 @@
 package io.belfry.node.api;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.belfry.api.Owners;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Grant;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Takes commands to their shard's owner, here or on another node, and on to the next owner if that
  * one goes. Every change carries a request id, so sending it twice is safe.
  */
-public final class Router implements AutoCloseable {
+public final class Router implements Owners, AutoCloseable {
   private static final int PATIENCE_SECONDS = 20;
   private static final int RETRY_MILLIS = 25;
   private static final int REVIEW_MILLIS = 200;
@@ -54,36 +55,27 @@ public final class Router implements AutoCloseable {
     return toAll(Command.newBuilder().setAction(Action.ACTION_UNSPECIFIED).build());
   }
 
-  int shardCount() {
+  @Override
+  public int shardCount() {
     return shards.count();
   }
 
-  int shardOf(Command command) {
+  @Override
+  public int shardOf(Command command) {
     return Partitions.shardOf(command.getName(), shards.count());
   }
 
-  /** To the shard of the schedule that it names. A refusal fails the future. */
-  CompletableFuture<Result> toOwner(Command command) {
-    return toShard(shardOf(command), command).thenApply(Replies::accepted);
+  @Override
+  public long now() {
+    return System.currentTimeMillis();
   }
 
-  CompletableFuture<Result> toShard(int shard, Command command) {
-    return toShard(shard, List.of(command)).thenApply(results -> results.get(0));
-  }
-
-  CompletableFuture<List<Result>> toShard(int shard, List<Command> commands) {
+  @Override
+  public CompletableFuture<List<Result>> toShard(int shard, List<Command> commands) {
     var delivery = new Delivery(shard, commands);
     underWay.add(delivery);
     delivery.attempt();
     return delivery.answer;
-  }
-
-  /** One result for each shard, in order. */
-  CompletableFuture<List<Result>> toAll(Command command) {
-    var answers =
-        IntStream.range(0, shards.count()).mapToObj(shard -> toShard(shard, command)).toList();
-    return CompletableFuture.allOf(answers.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> answers.stream().map(CompletableFuture::join).toList());
   }
 
   @Override

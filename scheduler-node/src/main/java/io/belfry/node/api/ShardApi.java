@@ -1,5 +1,6 @@
 package io.belfry.node.api;
 
+import io.belfry.api.Replies;
 import io.belfry.internal.v1.ShardRequest;
 import io.belfry.internal.v1.ShardResponse;
 import io.belfry.internal.v1.ShardServiceGrpc;

@@ -1,4 +1,4 @@
-/** The gRPC services, the routing of commands to owners, and the HTTP endpoints. */
+/** The gRPC server, the routing of commands to owners, and the HTTP endpoints. */
 @NullMarked
 package io.belfry.node.api;
 

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import static io.belfry.wire.Millis.toTimestamp;
 
@@ -14,7 +14,7 @@ import io.grpc.Status;
 import java.time.Duration;
 
 /** Checks and counts a backfill here, so that its shard need not, and then starts it. Blocks. */
-record Backfiller(Router router) {
+record Backfiller(Owners owners) {
   private static final int DEFAULT_RATE = 100;
   private static final int MAX_RATE = 10_000;
   private static final int MAX_TIMES = 100_000;
@@ -31,9 +31,9 @@ record Backfiller(Router router) {
     if (request.getRate() < 0 || request.getRate() > MAX_RATE) {
       throw new InvalidFieldException("rate", "must be from 1 to 10,000 a second");
     }
-    long now = System.currentTimeMillis();
-    long from = Requests.millis("start_time", true, request.getStartTime());
-    long asked = Requests.millis("end_time", request.hasEndTime(), request.getEndTime());
+    long now = owners.now();
+    long from = Requests.millis("start_time", true, request.getStartTime(), now);
+    long asked = Requests.millis("end_time", request.hasEndTime(), request.getEndTime(), now);
     if (asked > now + FUTURE_MILLIS) {
       throw new InvalidFieldException("end_time", "is in the future; a backfill fires past times");
     }
@@ -45,7 +45,7 @@ record Backfiller(Router router) {
     }
     long until = Math.min(asked, now);
     var get = Requests.read(request.getName()).setAction(Action.ACTION_GET);
-    var response = count(router.toOwner(get.build()).join().getSchedule(), from, until);
+    var response = count(owners.toOwner(get.build()).join().getSchedule(), from, until);
     if (!request.getDryRun() && response.getCount() > 0) {
       var checked =
           request.toBuilder()
@@ -53,13 +53,13 @@ record Backfiller(Router router) {
               .setRate(request.getRate() == 0 ? DEFAULT_RATE : request.getRate());
       var command =
           Requests.change(request.getName(), "", request.getRequestId()).setBackfill(checked);
-      response.setId(router.toOwner(command.build()).join().getBackfillId());
+      response.setId(owners.toOwner(command.build()).join().getBackfillId());
     }
     return response.build();
   }
 
   private BackfillScheduleResponse.Builder count(Schedule schedule, long from, long until) {
-    Timetable whole = Previewer.timetable(router, schedule.getName(), schedule.getTiming());
+    Timetable whole = Previewer.timetable(owners, schedule.getName(), schedule.getTiming());
     if (whole.isFixedDelay()) {
       throw Status.FAILED_PRECONDITION
           .withDescription(

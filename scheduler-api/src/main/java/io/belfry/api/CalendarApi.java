@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.core.recurrence.Zones;
@@ -27,11 +27,11 @@ import java.time.LocalDateTime;
 
 /** Calendars. Shard 0 decides a change, which is acknowledged once every shard has it. */
 public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBase {
-  private final Router router;
+  private final Owners owners;
   private final String defaultZone;
 
-  public CalendarApi(Router router, String defaultZone) {
-    this.router = router;
+  public CalendarApi(Owners owners, String defaultZone) {
+    this.owners = owners;
     this.defaultZone = defaultZone;
   }
 
@@ -49,7 +49,7 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
 
   @Override
   public void getCalendar(GetCalendarRequest request, StreamObserver<Calendar> reply) {
-    Replies.now(reply, () -> read(router, request.getName()));
+    Replies.now(reply, () -> read(owners, request.getName()));
   }
 
   @Override
@@ -63,7 +63,7 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
                   .setNamespace(Names.namespaceFilter("namespace", request.getNamespace()))
                   .setAfter(Requests.keyBefore(request.getPageToken()))
                   .setLimit(Requests.pageSize(request.getPageSize()));
-          Result page = atHome(router, Command.newBuilder().setListCalendars(query));
+          Result page = atHome(owners, Command.newBuilder().setListCalendars(query));
           return ListCalendarsResponse.newBuilder()
               .addAllCalendars(
                   page.getCalendarsList().stream().map(CalendarCopy::getCalendar).toList())
@@ -114,9 +114,10 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
           var zone =
               Zones.parse("zone", request.getZone().isEmpty() ? defaultZone : request.getZone());
           var time =
-              Instant.ofEpochMilli(Requests.millis("time", request.hasTime(), request.getTime()));
+              Instant.ofEpochMilli(
+                  Requests.millis("time", request.hasTime(), request.getTime(), owners.now()));
           String denial =
-              BusinessCalendar.of(read(router, request.getName()))
+              BusinessCalendar.of(read(owners, request.getName()))
                   .denial(LocalDateTime.ofInstant(time, zone));
           return CheckCalendarResponse.newBuilder()
               .setPermitted(denial == null)
@@ -131,28 +132,28 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
     while (!copy.getSettled()) {
       var command = Command.newBuilder().setName(copy.getCalendar().getName());
       String usedBy =
-          router.toAll(command.setCopyCalendar(copy).build()).join().stream()
+          owners.toAll(command.setCopyCalendar(copy).build()).join().stream()
               .map(result -> Replies.accepted(result).getUsedBy())
               .filter(name -> !name.isEmpty())
               .findFirst()
               .orElse("");
       var spread = CalendarCopy.newBuilder().setVersion(copy.getVersion()).setUsedBy(usedBy);
-      copy = atHome(router, command.setSettleCalendar(spread)).getCalendars(0);
+      copy = atHome(owners, command.setSettleCalendar(spread)).getCalendars(0);
     }
     return copy;
   }
 
-  static Calendar read(Router router, String name) {
-    return atHome(router, Requests.read(name).setAction(Action.ACTION_GET_CALENDAR))
+  static Calendar read(Owners owners, String name) {
+    return atHome(owners, Requests.read(name).setAction(Action.ACTION_GET_CALENDAR))
         .getCalendars(0)
         .getCalendar();
   }
 
   private CalendarCopy change(Command.Builder command) {
-    return spread(atHome(router, command).getCalendars(0));
+    return spread(atHome(owners, command).getCalendars(0));
   }
 
-  private static Result atHome(Router router, Command.Builder command) {
-    return Replies.accepted(router.toShard(Shard.HOME, command.build()).join());
+  private static Result atHome(Owners owners, Command.Builder command) {
+    return Replies.accepted(owners.toShard(Shard.HOME, command.build()).join());
   }
 }

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -55,11 +55,11 @@ final class Requests {
   }
 
   /** An unset time is now. */
-  static long millis(String field, boolean set, Timestamp time) {
+  static long millis(String field, boolean set, Timestamp time, long now) {
     if (!Timestamps.isValid(time)) {
       throw new InvalidFieldException(field, "is not a time in the years 1 to 9999");
     }
-    return set ? Millis.of(time) : System.currentTimeMillis();
+    return set ? Millis.of(time) : now;
   }
 
   /**

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
@@ -25,7 +25,7 @@ import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
 /** Requests about many schedules: one message to each shard, and a status for each item. */
-record ScheduleBatches(Router router) {
+record ScheduleBatches(Owners owners) {
 
   /** The function makes the command for a schedule and a request id. */
   CompletableFuture<BatchSchedulesResponse> write(
@@ -62,7 +62,7 @@ record ScheduleBatches(Router router) {
     var query = Lister.query(namespace, "", labels);
     String after = "";
     do {
-      var page = Lister.ofSchedules(router, true).page(query, after, Requests.MAX_ITEMS);
+      var page = Lister.ofSchedules(owners, true).page(query, after, Requests.MAX_ITEMS);
       actOn
           .apply(page.items().stream().map(Schedule::getName).toList())
           .forEach(result -> count(result, total));
@@ -97,7 +97,7 @@ record ScheduleBatches(Router router) {
             throw new InvalidFieldException("name", quote(names.get(i)) + " is in the batch twice");
           }
         });
-    var cycles = new CycleCheck(router);
+    var cycles = new CycleCheck(owners);
     forEachSound(names, results, i -> cycles.expect(commands[i]));
     var placesByShard = new HashMap<Integer, List<Integer>>();
     forEachSound(
@@ -106,14 +106,14 @@ record ScheduleBatches(Router router) {
         i -> {
           cycles.check(commands[i]);
           placesByShard
-              .computeIfAbsent(router.shardOf(commands[i]), shard -> new ArrayList<>())
+              .computeIfAbsent(owners.shardOf(commands[i]), shard -> new ArrayList<>())
               .add(i);
         });
     var answers = new ArrayList<CompletableFuture<?>>();
     placesByShard.forEach(
         (shard, places) ->
             answers.add(
-                router
+                owners
                     .toShard(shard, places.stream().map(i -> commands[i]).toList())
                     .handle(
                         (answer, error) -> {

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
@@ -22,10 +22,10 @@ import java.util.regex.Pattern;
 public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
   private static final Pattern ID_PREFIX = Pattern.compile("(\\p{XDigit}{8,32})?");
 
-  private final Router router;
+  private final Owners owners;
 
-  public RunApi(Router router) {
-    this.router = router;
+  public RunApi(Owners owners) {
+    this.owners = owners;
   }
 
   @Override
@@ -33,7 +33,7 @@ public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
     Replies.later(
         reply,
         () ->
-            router
+            owners
                 .toOwner(
                     Requests.change(request.getName(), "", request.getRequestId())
                         .setCancel(id(request.getId()))
@@ -46,7 +46,7 @@ public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
   @Override
   public void backfillSchedule(
       BackfillScheduleRequest request, StreamObserver<BackfillScheduleResponse> reply) {
-    Replies.now(reply, () -> new Backfiller(router).backfill(request));
+    Replies.now(reply, () -> new Backfiller(owners).backfill(request));
   }
 
   @Override
@@ -57,7 +57,7 @@ public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
         () -> {
           String name = request.getName().isEmpty() ? "" : Names.full("name", request.getName());
           var page =
-              Lister.ofDeadLetters(router, name)
+              Lister.ofDeadLetters(owners, name)
                   .page(
                       Lister.query(request.getNamespace(), "", Map.of()),
                       Requests.keyBefore(request.getPageToken()),
@@ -75,7 +75,7 @@ public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
     Replies.later(
         reply,
         () ->
-            router
+            owners
                 .toOwner(
                     Requests.change(request.getName(), "", request.getRequestId())
                         .setRedrive(id(request.getId()))

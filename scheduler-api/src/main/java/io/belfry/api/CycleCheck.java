@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import com.google.rpc.Code;
 import io.belfry.core.shard.FieldPaths;
@@ -22,11 +22,11 @@ import java.util.concurrent.CompletableFuture;
 final class CycleCheck {
   private static final int MAX_REACHED = 10_000;
 
-  private final Router router;
+  private final Owners owners;
   private final Map<String, CompletableFuture<Schedule>> known = new HashMap<>();
 
-  CycleCheck(Router router) {
-    this.router = router;
+  CycleCheck(Owners owners) {
+    this.owners = owners;
   }
 
   /** Starts to read what checking this will need, so that a batch's reads share commits. */
@@ -103,7 +103,7 @@ final class CycleCheck {
         name,
         unused -> {
           var get = Command.newBuilder().setName(name).setAction(Action.ACTION_GET).build();
-          return router.toShard(router.shardOf(get), get).thenApply(CycleCheck::scheduleOrEmpty);
+          return owners.toShard(owners.shardOf(get), get).thenApply(CycleCheck::scheduleOrEmpty);
         });
   }
 

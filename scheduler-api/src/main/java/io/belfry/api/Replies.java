@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import com.google.common.base.Throwables;
 import io.belfry.internal.v1.Result;
@@ -14,13 +14,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Turns values and failures into gRPC's answers. */
-final class Replies {
+public final class Replies {
   private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
 
   private Replies() {}
 
   /** Answers when the future completes, without holding the calling thread. */
-  static <T> void later(StreamObserver<T> observer, Supplier<CompletableFuture<T>> answer) {
+  public static <T> void later(StreamObserver<T> observer, Supplier<CompletableFuture<T>> answer) {
     // With a handler set, answering a caller that has gone is not an error.
     ((ServerCallStreamObserver<T>) observer).setOnCancelHandler(() -> {});
     CompletableFuture<T> future;
@@ -42,7 +42,7 @@ final class Replies {
   }
 
   /** Answers from the calling thread, which may block. */
-  static <T> void now(StreamObserver<T> observer, Supplier<T> answer) {
+  public static <T> void now(StreamObserver<T> observer, Supplier<T> answer) {
     later(observer, () -> CompletableFuture.completedFuture(answer.get()));
   }
 

@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import io.belfry.core.shard.Shard;
 import io.belfry.internal.v1.Command;
@@ -15,10 +15,10 @@ import java.util.TreeMap;
 
 /** Queues. Shard 0 decides a change, which is acknowledged once every shard has it. */
 public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
-  private final Router router;
+  private final Owners owners;
 
-  public QueueApi(Router router) {
-    this.router = router;
+  public QueueApi(Owners owners) {
+    this.owners = owners;
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
                   .setRequestId(Requests.requestId(request.getRequestId()));
           var decided =
               Replies.accepted(
-                  router.toShard(Shard.HOME, command.setUpdateQueue(request).build()).join());
+                  owners.toShard(Shard.HOME, command.setUpdateQueue(request).build()).join());
           // Shard 0 has written to the others too, but they may not have read that yet.
           return askAll(command.setCopyQueue(decided.getQueues(0))).get(0);
         });
@@ -61,7 +61,7 @@ public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
   /** Each queue with shard 0's settings, and the counts of all shards. */
   private List<Queue> askAll(Command.Builder command) {
     var queues = new TreeMap<String, Queue>();
-    for (var result : router.toAll(command.build()).join()) {
+    for (var result : owners.toAll(command.build()).join()) {
       Replies.accepted(result)
           .getQueuesList()
           .forEach(queue -> queues.merge(queue.getName(), queue, QueueApi::add));

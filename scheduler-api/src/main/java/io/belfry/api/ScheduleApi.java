@@ -1,11 +1,10 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import com.google.protobuf.FieldMask;
 import io.belfry.core.shard.Targets;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Result;
-import io.belfry.node.log.TargetTopics;
 import io.belfry.v1.BatchChangeResponse;
 import io.belfry.v1.BatchCreateSchedulesRequest;
 import io.belfry.v1.BatchPauseSchedulesRequest;
@@ -32,25 +31,34 @@ import io.belfry.wire.Topics;
 import io.grpc.stub.StreamObserver;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Turns each request about schedules into commands for their shards. */
 public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBase {
   private static final int TARGET_CHECK_SECONDS = 2;
 
-  private final Router router;
-  private final TargetTopics targets;
+  private final Owners owners;
+  private final Targets targets;
+  private final Function<String, CompletableFuture<Void>> firstLook;
   private final Topics topics;
 
   private final ScheduleBatches batches;
   private final Previewer previewer;
 
-  public ScheduleApi(Router router, TargetTopics targets, Topics topics, String defaultZone) {
-    this.router = router;
+  /** {@code firstLook} completes once {@code targets} knows about that topic. */
+  public ScheduleApi(
+      Owners owners,
+      Targets targets,
+      Function<String, CompletableFuture<Void>> firstLook,
+      Topics topics,
+      String defaultZone) {
+    this.owners = owners;
     this.targets = targets;
+    this.firstLook = firstLook;
     this.topics = topics;
 
-    batches = new ScheduleBatches(router);
-    previewer = new Previewer(router, defaultZone);
+    batches = new ScheduleBatches(owners);
+    previewer = new Previewer(owners, defaultZone);
   }
 
   @Override
@@ -80,7 +88,7 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
         reply,
         () -> {
           var page =
-              Lister.ofSchedules(router, false)
+              Lister.ofSchedules(owners, false)
                   .page(
                       Lister.query(
                           request.getNamespace(), request.getPrefix(), request.getLabelsMap()),
@@ -180,7 +188,7 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
         () -> {
           var command =
               Requests.change(request.getName(), request.getEtag(), request.getRequestId());
-          return router
+          return owners
               .toOwner(command.setAction(Action.ACTION_TRIGGER).build())
               .thenApply(Result::getTrigger);
         });
@@ -208,12 +216,12 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
   }
 
   private CompletableFuture<Schedule> schedule(Command.Builder command) {
-    return router.toOwner(command.build()).thenApply(Result::getSchedule);
+    return owners.toOwner(command.build()).thenApply(Result::getSchedule);
   }
 
   /** Waits for the first look at a new topic, so that the answer shows at once if it is missing. */
   private CompletableFuture<Schedule> withTarget(Command.Builder command) {
-    new CycleCheck(router).check(command.build());
+    new CycleCheck(owners).check(command.build());
     return schedule(command)
         .thenCompose(
             schedule -> {
@@ -221,8 +229,8 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
                 return CompletableFuture.completedFuture(schedule);
               }
               String topic = Targets.topicOf(schedule, topics);
-              return targets
-                  .checked(topic)
+              return firstLook
+                  .apply(topic)
                   .completeOnTimeout(null, TARGET_CHECK_SECONDS, TimeUnit.SECONDS)
                   .thenApply(checked -> showProblem(schedule, topic));
             });

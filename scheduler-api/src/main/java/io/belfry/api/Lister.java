@@ -1,4 +1,4 @@
-package io.belfry.node.api;
+package io.belfry.api;
 
 import com.google.common.base.Stopwatch;
 import com.google.protobuf.MessageLite;
@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /** Merges what the shards list into pages, in the order of the items' keys. */
 record Lister<T extends MessageLite>(
-    Router router,
+    Owners owners,
     Function<ScheduleQuery.Builder, Command.Builder> toCommand,
     Function<Result, List<T>> itemsOf,
     Function<T, String> keyOf) {
@@ -31,18 +31,18 @@ record Lister<T extends MessageLite>(
   /** Some items, and the key that the next page comes after; empty on the last page. */
   record Page<T>(List<T> items, String end) {}
 
-  static Lister<Schedule> ofSchedules(Router router, boolean brief) {
+  static Lister<Schedule> ofSchedules(Owners owners, boolean brief) {
     return new Lister<>(
-        router,
+        owners,
         query -> Command.newBuilder().setList(query).setBrief(brief),
         Result::getSchedulesList,
         Schedule::getName);
   }
 
   /** Of one schedule or, with an empty name, of all that a query selects. */
-  static Lister<Event> ofDeadLetters(Router router, String name) {
+  static Lister<Event> ofDeadLetters(Owners owners, String name) {
     return new Lister<>(
-        router,
+        owners,
         query -> Command.newBuilder().setName(name).setListDeadLetters(query),
         Result::getDeadLettersList,
         DeadLetters::keyOf);
@@ -63,7 +63,7 @@ record Lister<T extends MessageLite>(
     String position = after;
     do {
       // Names spread evenly, so a little over each shard's share is nearly always enough.
-      int share = (size - page.size()) * 5 / 4 / router.shardCount() + 16;
+      int share = (size - page.size()) * 5 / 4 / owners.shardCount() + 16;
       Page<T> found = searchOnce(query.setAfter(position).setLimit(share));
       for (T item : found.items()) {
         bytes += item.getSerializedSize();
@@ -81,7 +81,7 @@ record Lister<T extends MessageLite>(
 
   /** All matches up to the first key at which some shard stopped. */
   private Page<T> searchOnce(ScheduleQuery.Builder query) {
-    List<Result> results = router.toAll(toCommand.apply(query).build()).join();
+    List<Result> results = owners.toAll(toCommand.apply(query).build()).join();
     String end =
         results.stream()
             .map(Replies::accepted)
