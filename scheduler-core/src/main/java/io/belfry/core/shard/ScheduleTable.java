@@ -15,14 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's schedules: by name, in order, by the time they next need a look, and by calendar. */
 final class ScheduleTable {
-  /** A schedule. It lacks its definition or its cursor only between two records of one commit. */
-  static final class Entry extends Timers.Timed {
+  /**
+   * A schedule. It lacks its definition or its cursor only between two records of one commit. Both
+   * are kept as stored: parsed messages take several times the memory, and the collector's time.
+   */
+  final class Entry extends Timers.Timed {
     final String name;
-
-    /** Kept as stored, which takes a fraction of the parsed message's memory. */
     private byte @Nullable [] definition;
-
-    private @Nullable Cursor cursor;
+    private byte @Nullable [] cursor;
+    private long wake = Timers.NEVER;
+    private boolean usesCalendar;
 
     private Entry(String name) {
       this.name = name;
@@ -36,7 +38,7 @@ final class ScheduleTable {
       return definition;
     }
 
-    @Nullable Cursor storedCursor() {
+    byte @Nullable [] storedCursor() {
       return cursor;
     }
 
@@ -49,11 +51,16 @@ final class ScheduleTable {
     }
 
     Cursor cursor() {
-      return requireNonNull(cursor);
+      byte[] stored = requireNonNull(cursor);
+      if (stored != lastStored) {
+        lastParsed = StateRecord.decode(Cursor.parser(), stored);
+        lastStored = stored;
+      }
+      return lastParsed;
     }
 
     long wake() {
-      return cursor != null && cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
+      return wake;
     }
   }
 
@@ -63,6 +70,11 @@ final class ScheduleTable {
   private final Map<String, Entry> byName = new HashMap<>();
   private final NavigableSet<String> names = new TreeSet<>();
   private final SetMultimap<String, Entry> byCalendar = LinkedHashMultimap.create();
+
+  /** Work on a schedule reads its cursor several times in a row. */
+  private byte @Nullable [] lastStored;
+
+  private Cursor lastParsed = Cursor.getDefaultInstance();
 
   @Nullable Entry get(String name) {
     return byName.get(name);
@@ -94,19 +106,30 @@ final class ScheduleTable {
   }
 
   /** Returns what was there. */
-  @Nullable Cursor putCursor(String name, @Nullable Cursor cursor) {
+  byte @Nullable [] putCursor(String name, byte @Nullable [] stored) {
     Entry entry = entry(name);
-    Cursor old = entry.cursor;
-    entry.cursor = cursor;
-    timers.set(entry, entry.wake());
-    if (old != null) {
-      old.getCalendarsList().forEach(calendar -> byCalendar.remove(calendar, entry));
+    byte[] old = entry.cursor;
+    if (entry.usesCalendar) {
+      StateRecord.decode(Cursor.parser(), requireNonNull(old))
+          .getCalendarsList()
+          .forEach(calendar -> byCalendar.remove(calendar, entry));
     }
-    if (cursor != null) {
-      cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
-    }
+    entry.cursor = stored;
+    Cursor cursor = stored == null ? Cursor.getDefaultInstance() : entry.cursor();
+    entry.wake = cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
+    entry.usesCalendar = cursor.getCalendarsCount() > 0;
+    cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
+    timers.set(entry, entry.wake);
     dropIfEmpty(entry);
     return old;
+  }
+
+  /** The cursor as stored. It need not be parsed when it is put. */
+  byte[] encode(Cursor cursor) {
+    byte[] stored = StateRecord.encode(cursor);
+    lastParsed = cursor;
+    lastStored = stored;
+    return stored;
   }
 
   private Entry entry(String name) {

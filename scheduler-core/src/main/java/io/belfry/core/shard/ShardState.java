@@ -3,7 +3,6 @@ package io.belfry.core.shard;
 import io.belfry.core.shard.StateRecord.Kind;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.Claim;
-import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.DeadLetter;
 import io.belfry.internal.v1.Progress;
 import io.belfry.internal.v1.QueueState;
@@ -48,7 +47,7 @@ public final class ShardState {
       case CLAIM -> claim = record.message(Claim.parser());
       case PROGRESS -> progress = record.message(Progress.parser());
       case DEFINITION -> schedules.putDefinition(record.id(), record.value());
-      case CURSOR -> schedules.putCursor(record.id(), record.messageOrNull(Cursor.parser()));
+      case CURSOR -> schedules.putCursor(record.id(), record.value());
       case PINNED_DEFINITION -> putPin(record.id(), record.value());
       case RUN_PAGE ->
           runs.putPage(Integer.parseInt(record.id()), record.message(RunPage.parser()));
@@ -98,7 +97,7 @@ public final class ShardState {
       }
       case CURSOR -> {
         var entry = schedules.get(id);
-        yield StateRecord.ofMessage(kind, id, entry == null ? null : entry.storedCursor());
+        yield StateRecord.of(kind, id, entry == null ? null : entry.storedCursor());
       }
       case PINNED_DEFINITION -> StateRecord.of(kind, id, pins.get(id));
       case RUN_PAGE -> StateRecord.ofMessage(kind, id, runs.page(Integer.parseInt(id)));

@@ -84,10 +84,6 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     return new String(key, 1, key.length - 1, UTF_8);
   }
 
-  <T> @Nullable T messageOrNull(Parser<T> parser) {
-    return value == null ? null : decode(parser, value);
-  }
-
   /** For the kinds that are never deleted. */
   <T> T message(Parser<T> parser) {
     if (value == null) {

@@ -75,8 +75,9 @@ final class Transaction {
   }
 
   void putCursor(String name, @Nullable Cursor cursor) {
-    Cursor old = state.schedules.putCursor(name, cursor);
-    int size = cursor == null ? 0 : cursor.getSerializedSize();
+    byte[] value = cursor == null ? null : state.schedules.encode(cursor);
+    byte[] old = state.schedules.putCursor(name, value);
+    int size = value == null ? 0 : value.length;
     note(Kind.CURSOR, name, size, () -> state.schedules.putCursor(name, old));
   }
 

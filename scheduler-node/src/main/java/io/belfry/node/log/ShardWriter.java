@@ -243,10 +243,11 @@ public final class ShardWriter implements AutoCloseable {
         try {
           return call.get();
         } catch (TimeoutException e) {
-          if (longerThan(TRANSACTION_TIMEOUT)
-              || targets.anyBroken(pendingTargets())
-              || targetsLag()) {
-            throw e;
+          if (longerThan(TRANSACTION_TIMEOUT)) {
+            throw new TimeoutException("Kafka did not answer within 10 s");
+          }
+          if (targets.anyBroken(pendingTargets()) || targetsLag()) {
+            throw new TimeoutException("a target holds the transaction up: " + pendingTargets());
           }
         }
       }
