@@ -23,6 +23,7 @@
     <module>scheduler-core</module>
     <module>scheduler-api</module>
     <module>scheduler-client</module>
+    <module>scheduler-testkit</module>
     <module>scheduler-node</module>
     <module>benchmarks</module>
   </modules>

@@ -49,6 +49,7 @@ import io.belfry.v1.UpdateScheduleRequest;
 import io.belfry.v1.WatchRequest;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
+import io.grpc.ManagedChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -94,6 +95,13 @@ public final class Belfry implements AutoCloseable {
     var actor = Actors.local();
     var nodes = new Nodes(servers, Nodes::newChannel);
     return new Belfry(new Calls(nodes, timeout, Duration.ofMillis(patience), actor));
+  }
+
+  /** For the test kit: a client on a channel, with all the time that a debugger may need. */
+  public static Belfry over(ManagedChannel channel, String actor) {
+    var nodes = new Nodes("in-process", address -> channel);
+    return new Belfry(
+        new Calls(nodes, Duration.ofDays(1), Duration.ofDays(1), Actors.named(actor)));
   }
 
   /**
