@@ -103,7 +103,6 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-inprocess</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -21,6 +21,7 @@ import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.log.TargetTopics;
 import io.belfry.node.runtime.Health;
 import io.belfry.node.runtime.Shards;
+import io.belfry.node.why.Why;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -124,16 +125,20 @@ public final class Node implements AutoCloseable {
     var history =
         History.start(kafka, shards.count(), folder.path().resolve("history"), shards::isBehind);
     var calendars = new CalendarApi(router, zone);
+    var schedules = new ScheduleApi(router, targets, targets::checked, kafka.topics(), zone);
+    var queues = new QueueApi(router);
+    var local = keep(new LocalServices(List.of(schedules, queues))).channel();
+    var why = keep(new Why(history, local, kafka));
     var grpc =
         keep(
             new GrpcServer(
                 address(0),
                 List.of(
-                    new ScheduleApi(router, targets, targets::checked, kafka.topics(), zone),
+                    schedules,
                     calendars,
                     new RunApi(router),
-                    new QueueApi(router),
-                    history.service(),
+                    queues,
+                    history.service(local, why::explain),
                     new ClusterApi(kafka, zone, coordinator, shards),
                     new ShardApi(prefix, shards))));
     // Its watches would hold the server open, so it closes first.

@@ -2,6 +2,7 @@ package io.belfry.node.history;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.belfry.node.log.KafkaSettings;
 import java.time.Duration;
 import java.util.HashMap;
@@ -9,8 +10,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
@@ -53,6 +57,21 @@ final class HistoryTopic implements AutoCloseable {
         .thenCombine(
             retention.toCompletionStage(),
             (found, millis) -> new Description(found.topicId(), Long.parseLong(millis)))
+        .toCompletableFuture();
+  }
+
+  /** By shard. Each stops at the first open transaction. */
+  CompletableFuture<long[]> endOffsets() {
+    var latest = Maps.toMap(partitions, partition -> OffsetSpec.latest());
+    return admin
+        .listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+        .all()
+        .thenApply(
+            ends ->
+                partitions.stream()
+                    .mapToLong(each -> requireNonNull(ends.get(each)).offset())
+                    .toArray())
+        .toCompletionStage()
         .toCompletableFuture();
   }
 

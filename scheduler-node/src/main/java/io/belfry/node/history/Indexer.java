@@ -3,7 +3,6 @@ package io.belfry.node.history;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.belfry.node.history.HistoryTopic.Description;
-import io.belfry.v1.ListRunsResponse;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
@@ -35,6 +34,7 @@ final class Indexer implements AutoCloseable {
 
   private static final Duration RETRY = Duration.ofSeconds(1);
   private static final Duration QUERY_PATIENCE = Duration.ofSeconds(3);
+  private static final long[] NOWHERE = {};
   private static final String CATCHING_UP = "it is catching up";
 
   private final HistoryTopic topic;
@@ -43,8 +43,9 @@ final class Indexer implements AutoCloseable {
   private final Thread thread = new Thread(this::run, "history-indexer");
 
   /** Complete while the index holds all that the topic held when the index was opened. */
-  private volatile CompletableFuture<RunIndex> current = new CompletableFuture<>();
+  private volatile CompletableFuture<Index> current = new CompletableFuture<>();
 
+  private volatile long[] indexed = NOWHERE;
   private volatile String whyUnavailable = CATCHING_UP;
   private volatile boolean damaged;
   private volatile boolean closed;
@@ -62,12 +63,12 @@ final class Indexer implements AutoCloseable {
     return indexer;
   }
 
-  /** Answers UNAVAILABLE rather than pass off a half-built index as the latest runs. */
-  ListRunsResponse list(RunQuery query) {
+  /** Answers UNAVAILABLE rather than pass off a half-built index as all that happened. */
+  <T> T read(Index.Reading<T> reading) {
     try {
       return current
           .get(closed ? 0 : QUERY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-          .list(query, System.currentTimeMillis())
+          .read(reading, System.currentTimeMillis())
           .orElseThrow(this::unavailable);
     } catch (RocksDBException e) {
       damaged = true;
@@ -80,11 +81,36 @@ final class Indexer implements AutoCloseable {
     throw unavailable();
   }
 
+  /**
+   * Waits a few seconds at most for all that is committed by now. Returns whether it is indexed.
+   */
+  boolean catchUp() {
+    long deadline = System.nanoTime() + QUERY_PATIENCE.toNanos();
+    try {
+      long[] end = topic.endOffsets().get(QUERY_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      while (!hasIndexed(end) && deadline - System.nanoTime() > 0) {
+        Thread.sleep(GATHER.toMillis() / 5);
+      }
+      return hasIndexed(end);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
+    }
+  }
+
   @Override
   public void close() {
     closed = true;
     thread.interrupt();
     Uninterruptibles.joinUninterruptibly(thread);
+  }
+
+  private boolean hasIndexed(long[] end) {
+    long[] reached = indexed;
+    return reached.length == end.length
+        && IntStream.range(0, end.length).allMatch(shard -> reached[shard] >= end[shard]);
   }
 
   private StatusRuntimeException unavailable() {
@@ -119,11 +145,11 @@ final class Indexer implements AutoCloseable {
   }
 
   /** Opens the stored index, or an empty one in its place, and seeks to where it ends. */
-  private RunIndex open(HistoryReader reader, Description description)
+  private Index open(HistoryReader reader, Description description)
       throws IOException, RocksDBException {
     long[] first = reader.firstOffsets();
     if (!damaged) {
-      var index = RunIndex.open(folder, description.retentionMillis());
+      var index = Index.open(folder, description.retentionMillis());
       boolean usable = false;
       try {
         Optional<Bookmark> stored =
@@ -139,17 +165,17 @@ final class Indexer implements AutoCloseable {
         }
       }
     }
-    RunIndex.delete(folder);
+    Index.delete(folder);
     damaged = false;
     reader.seek(first);
-    return RunIndex.open(folder, description.retentionMillis());
+    return Index.open(folder, description.retentionMillis());
   }
 
   /** Returns when the index no longer stands for the topic. */
-  private void follow(HistoryReader reader, Description description, RunIndex index)
+  private void follow(HistoryReader reader, Description description, Index index)
       throws RocksDBException, InterruptedException {
     long[] end = reader.endOffsets();
-    long[] indexed = {};
+    indexed = NOWHERE;
     var records = ConsumerRecords.<byte[], byte[]>empty();
     while (!closed && !damaged && reader.description().equals(description)) {
       long[] reached = reader.positions();
@@ -157,7 +183,7 @@ final class Indexer implements AutoCloseable {
         index.write(rowsOf(records), new Bookmark(description.id(), reached));
         indexed = reached;
       }
-      if (IntStream.range(0, end.length).allMatch(shard -> reached[shard] >= end[shard])) {
+      if (hasIndexed(end)) {
         current.complete(index);
       }
       if (!records.isEmpty() && records.count() < MAX_RECORDS) {
@@ -192,7 +218,7 @@ final class Indexer implements AutoCloseable {
     for (var record : records) {
       try {
         if (record.value() != null) {
-          rows.add(record.value(), record.offset());
+          rows.add(record.value(), record.partition(), record.offset());
         }
       } catch (IOException e) {
         log.warn(

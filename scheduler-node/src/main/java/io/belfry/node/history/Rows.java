@@ -1,110 +1,98 @@
 package io.belfry.node.history;
 
 import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.ExtensionRegistryLite;
-import com.google.protobuf.Timestamp;
-import io.belfry.v1.Event;
 import io.belfry.v1.EventBatch;
-import io.belfry.v1.Run;
-import io.belfry.v1.Skip;
-import io.belfry.wire.Millis;
+import io.belfry.wire.Names;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.WriteBatch;
 
 /**
- * The index rows of some records: the last event of each firing, and every skip.
- *
- * <p>A key is the schedule's name, a zero byte, the due time in falling order, and then the firing
- * id or the skip's place in its partition. A value is the event's bytes as they are on the topic:
- * only the fields of the key are decoded.
+ * The index rows of some records, laid out as {@link Keys} says. Writing them reads nothing, and an
+ * event that another among them replaces is never written.
  */
 final class Rows {
   private static final int EVENT = EventBatch.EVENTS_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final int SCHEDULE = Event.SCHEDULE_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final int RUN = Event.RUN_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final int SKIP = Event.SKIP_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final int RUN_ID = Run.ID_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final int RUN_DUE = Run.DUE_TIME_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
-  private static final byte[] NONE = {};
 
-  private final Map<ByteBuffer, byte[]> rows = new LinkedHashMap<>();
-
-  /** What the keys of this schedule, and of no other, start with. */
-  static byte[] prefix(String schedule) {
-    return (schedule + '\0').getBytes(UTF_8);
+  private record ChunkId(String name, int section, Place place) {
+    ChunkId(String name, Entry entry) {
+      this(name, entry.section(), entry.place().withIndex(0));
+    }
   }
 
+  private final Map<ByteBuffer, Entry> latest = new LinkedHashMap<>();
+
+  /** Those that stay in history although they are not the latest of a run or skip. */
+  private final List<Entry> others = new ArrayList<>();
+
   /** Adds the events of an {@link EventBatch}; throws where the bytes stop being one. */
-  void add(byte[] batch, long offset) throws IOException {
+  void add(byte[] batch, int shard, long offset) throws IOException {
     var in = CodedInputStream.newInstance(batch);
+    int index = 0;
     for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
       if (tag != EVENT) {
         in.skipField(tag);
         continue;
       }
-      int outer = in.pushLimit(in.readRawVarint32());
+      int length = in.readRawVarint32();
       int from = in.getTotalBytesRead();
-      ByteBuffer key = readKey(in, offset);
-      in.popLimit(outer);
-      if (key != null) {
-        rows.put(key, Arrays.copyOfRange(batch, from, in.getTotalBytesRead()));
+      in.skipRawBytes(length);
+      var entry = new Entry(batch, from, length, shard, offset, index++);
+      if (entry.isIndexed()) {
+        add(entry);
       }
+    }
+  }
+
+  private void add(Entry entry) {
+    byte[] key = entry.runKey();
+    if (key == null) {
+      others.add(entry);
+      return;
+    }
+    Entry replaced = latest.put(ByteBuffer.wrap(key), entry);
+    if (replaced != null && !Section.isProvisional(replaced.section())) {
+      others.add(replaced);
     }
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // Each key fills an array of its own.
   void writeTo(WriteBatch batch) throws RocksDBException {
-    for (var row : rows.entrySet()) {
-      batch.put(row.getKey().array(), row.getValue());
+    for (var row : latest.entrySet()) {
+      batch.put(row.getKey().array(), row.getValue().toRunValue());
+    }
+    var byNamespace = new HashMap<ChunkId, List<Entry>>();
+    var bySchedule = new HashMap<ChunkId, List<Entry>>();
+    for (var entries : List.of(latest.values(), others)) {
+      for (Entry entry : entries) {
+        group(byNamespace, Names.namespaceOf(entry.schedule()), entry);
+        if (!entry.isRoutine()) {
+          group(bySchedule, entry.schedule(), entry);
+        }
+      }
+    }
+    for (var chunk : byNamespace.entrySet()) {
+      put(batch, Keys.logsOfNamespace(chunk.getKey().name()), chunk.getKey(), chunk.getValue());
+    }
+    for (var chunk : bySchedule.entrySet()) {
+      put(batch, Keys.logsOfSchedule(chunk.getKey().name()), chunk.getKey(), chunk.getValue());
     }
   }
 
-  /** Reads one event to its end. Null for the kinds that are not indexed. */
-  private static @Nullable ByteBuffer readKey(CodedInputStream in, long offset) throws IOException {
-    int start = in.getTotalBytesRead();
-    byte[] schedule = NONE;
-    byte[] id = NONE;
-    Timestamp due = null;
-    for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
-      switch (tag) {
-        case SCHEDULE -> schedule = in.readByteArray();
-        case RUN -> {
-          int outer = in.pushLimit(in.readRawVarint32());
-          for (int field = in.readTag(); field != 0; field = in.readTag()) {
-            switch (field) {
-              case RUN_ID -> id = in.readByteArray();
-              case RUN_DUE ->
-                  due =
-                      in.readMessage(Timestamp.parser(), ExtensionRegistryLite.getEmptyRegistry());
-              default -> in.skipField(field);
-            }
-          }
-          in.popLimit(outer);
-        }
-        case SKIP -> {
-          due = Skip.parseFrom(in.readByteArray()).getLastDueTime();
-          id = ByteBuffer.allocate(12).putLong(offset).putInt(start).array();
-        }
-        default -> in.skipField(tag);
-      }
-    }
-    if (due == null || schedule.length == 0) {
-      return null;
-    }
-    return ByteBuffer.allocate(schedule.length + 1 + Long.BYTES + id.length)
-        .put(schedule)
-        .put((byte) 0)
-        .putLong(Millis.of(due) ^ Long.MAX_VALUE)
-        .put(id)
-        .flip();
+  private static void group(Map<ChunkId, List<Entry>> chunks, String name, Entry entry) {
+    chunks.computeIfAbsent(new ChunkId(name, entry), id -> new ArrayList<>()).add(entry);
+  }
+
+  private static void put(WriteBatch batch, byte[] logs, ChunkId id, List<Entry> entries)
+      throws RocksDBException {
+    batch.put(Keys.chunk(Keys.log(logs, id.section()), id.place()), Chunk.encode(entries));
   }
 }

@@ -1,58 +1,85 @@
 package io.belfry.node.history;
 
+import io.belfry.v1.Cause;
+import io.belfry.v1.Event;
 import io.belfry.v1.ListRunsRequest;
+import io.belfry.v1.ListRunsResponse;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.rocksdb.RocksDBException;
 
-/** A checked request for a page of runs. Its page token is the key of the page's first row. */
+/** Reads a schedule's runs and skips by due time. A page token is the key of its first row. */
 final class RunQuery {
-  private static final int DEFAULT_PAGE_SIZE = 50;
-  private static final int MAX_PAGE_SIZE = 1000;
+  /** Reaches past all the firings that can wait behind an open run. */
+  private static final int NEIGHBOURS = 1_100;
+
+  private static final int MAX_SCANNED = 100_000;
 
   private final byte[] prefix;
   private final byte[] firstKey;
   private final int pageSize;
 
-  private RunQuery(byte[] prefix, byte[] firstKey, int pageSize) {
-    this.prefix = prefix;
-    this.firstKey = firstKey;
-    this.pageSize = pageSize;
-  }
-
-  static RunQuery of(ListRunsRequest request) {
-    byte[] prefix = Rows.prefix(Names.full("name", request.getName()));
-    int size = request.getPageSize();
-    if (size < 0) {
-      throw new InvalidFieldException("page_size", "cannot be negative");
-    }
-    byte[] firstKey =
+  RunQuery(ListRunsRequest request) {
+    prefix = Keys.runsOf(Names.full("name", request.getName()));
+    pageSize = Page.sizeOf(request.getPageSize());
+    firstKey =
         request.getPageToken().isEmpty()
             ? prefix
             : Tokens.decode(request.getPageToken())
-                .filter(key -> startsWith(key, prefix))
+                .filter(key -> Keys.startsWith(key, prefix))
                 .orElseThrow(
                     () ->
                         new InvalidFieldException(
                             "page_token", "is not from a page of this schedule's runs"));
-    return new RunQuery(
-        prefix, firstKey, size == 0 ? DEFAULT_PAGE_SIZE : Math.min(size, MAX_PAGE_SIZE));
   }
 
-  byte[] firstKey() {
-    return firstKey;
+  ListRunsResponse page(Snapshot index) throws RocksDBException {
+    var response = ListRunsResponse.newBuilder();
+    var page = new Page(pageSize);
+    for (byte[] key = index.seek(firstKey, prefix); key != null; key = index.next(prefix)) {
+      Optional<Event> event = read(index);
+      if (event.isPresent() && !page.offer(event.get())) {
+        response.setNextPageToken(Tokens.encode(key));
+        break;
+      }
+    }
+    return response.addAllEvents(page.events()).build();
   }
 
-  int pageSize() {
-    return pageSize;
+  /** See {@link History#around}. */
+  static List<Event> around(Snapshot index, String schedule, long dueMillis)
+      throws RocksDBException {
+    byte[] prefix = Keys.runsOf(schedule);
+    byte[] middle = Keys.runsFrom(schedule, dueMillis);
+    var events = new ArrayList<Event>();
+    for (boolean earlier : new boolean[] {true, false}) {
+      byte[] key = earlier ? index.seek(middle, prefix) : index.seekBack(middle, prefix);
+      boolean foundScheduled = false;
+      for (int seen = 0;
+          key != null && seen < (foundScheduled ? NEIGHBOURS : MAX_SCANNED);
+          seen++) {
+        Optional<Event> event = read(index);
+        boolean scheduled = event.filter(RunQuery::isScheduled).isPresent();
+        if (scheduled || seen < NEIGHBOURS) {
+          event.ifPresent(events::add);
+        }
+        foundScheduled |= scheduled;
+        key = earlier ? index.next(prefix) : index.previous(prefix);
+      }
+    }
+    return events;
   }
 
-  boolean covers(byte[] key) {
-    return startsWith(key, prefix);
+  private static boolean isScheduled(Event event) {
+    return (event.hasRun() ? event.getRun().getCause() : event.getSkip().getCause())
+        == Cause.CAUSE_SCHEDULED;
   }
 
-  private static boolean startsWith(byte[] key, byte[] prefix) {
-    return key.length >= prefix.length
-        && Arrays.equals(key, 0, prefix.length, prefix, 0, prefix.length);
+  private static Optional<Event> read(Snapshot index) {
+    Entry entry = Entry.ofRunValue(index.value());
+    return index.retains(entry) ? entry.event() : Optional.empty();
   }
 }

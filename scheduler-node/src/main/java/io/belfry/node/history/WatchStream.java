@@ -34,7 +34,7 @@ final class WatchStream implements Runnable {
 
   private final HistoryTopic topic;
   private final String name;
-  private final WatchFilter filter;
+  private final NameFilter filter;
   private final Optional<Bookmark> resume;
   private final ServerCallStreamObserver<WatchResponse> client;
   private final List<Event> unsent = new ArrayList<>();
@@ -48,7 +48,7 @@ final class WatchStream implements Runnable {
       ServerCallStreamObserver<WatchResponse> client) {
     this.topic = topic;
     this.name = name;
-    this.filter = WatchFilter.of(request);
+    this.filter = NameFilter.of(request.getNamespace(), request.getName(), request.getPrefix());
     this.client = client;
     this.resume =
         Tokens.decode(request.getResumeToken())
@@ -68,17 +68,21 @@ final class WatchStream implements Runnable {
 
   @Override
   public void run() {
+    client.onError(streamToItsEnd());
+  }
+
+  private StatusRuntimeException streamToItsEnd() {
     try (var reader = new HistoryReader(topic, name, MAX_RECORDS, MAX_FETCH_BYTES)) {
       stream(reader);
-      client.onError(gone());
+      return gone();
     } catch (OffsetOutOfRangeException e) {
-      client.onError(gone());
+      return gone();
     } catch (InterruptedException | InterruptException e) {
-      client.onError(stopping());
+      return stopping();
     } catch (RuntimeException e) {
       Status status = e instanceof KafkaException ? Status.UNAVAILABLE : Status.INTERNAL;
       String why = "cannot read the history topic: " + Throwables.getRootCause(e).getMessage();
-      client.onError(status.withDescription(why).asRuntimeException());
+      return status.withDescription(why).asRuntimeException();
     }
   }
 

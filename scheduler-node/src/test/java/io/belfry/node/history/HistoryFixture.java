@@ -1,5 +1,6 @@
 package io.belfry.node.history;
 
+import static org.assertj.core.api.Assertions.fail;
 import static org.awaitility.Awaitility.await;
 
 import io.belfry.node.log.KafkaSettings;
@@ -98,8 +99,10 @@ final class HistoryFixture implements AutoCloseable {
     var kafka = new KafkaSettings(SharedServers.kafka(), topics, Map.of());
     var history = History.start(kafka, SHARDS, folder, firingIsBehind);
     String name = InProcessServerBuilder.generateName();
-    var server = InProcessServerBuilder.forName(name).addService(history.service()).build().start();
-    var node = new Served(history, server, InProcessChannelBuilder.forName(name).build());
+    var channel = InProcessChannelBuilder.forName(name).build();
+    var service = history.service(channel, question -> fail("there are no schedules to explain"));
+    var server = InProcessServerBuilder.forName(name).addService(service).build().start();
+    var node = new Served(history, server, channel);
     served.add(node);
     return node;
   }

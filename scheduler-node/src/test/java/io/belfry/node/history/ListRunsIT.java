@@ -13,6 +13,7 @@ import static org.awaitility.Awaitility.await;
 import io.belfry.node.history.HistoryFixture.Served;
 import io.belfry.v1.Change;
 import io.belfry.v1.Event;
+import io.belfry.v1.ListEventsRequest;
 import io.belfry.v1.ListRunsRequest;
 import io.belfry.wire.Millis;
 import io.grpc.StatusRuntimeException;
@@ -160,6 +161,8 @@ class ListRunsIT {
     Served node = fixture.serve(folder, () -> true);
 
     assertThatThrownBy(() -> node.stub().listRuns(request().build()))
+        .hasMessageContainingAll("UNAVAILABLE", "catching up");
+    assertThatThrownBy(() -> node.stub().listEvents(ListEventsRequest.getDefaultInstance()))
         .hasMessageContainingAll("UNAVAILABLE", "catching up");
     awaitRuns(node, event);
   }

@@ -3,10 +3,6 @@ package io.belfry.node.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Ints;
-import com.google.protobuf.InvalidProtocolBufferException;
-import io.belfry.v1.Event;
-import io.belfry.v1.ListRunsResponse;
-import io.belfry.wire.Millis;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,14 +28,18 @@ import org.rocksdb.WriteOptions;
  * {@link Rows} on disk, in about 100 MiB of memory however many there are.
  *
  * <p>Kafka is the write-ahead log: each write holds the bookmark that it reaches, so a crash takes
- * rows and bookmark back together. One thread writes and closes; any may list.
+ * rows and bookmark back together. One thread writes and closes; any may read.
  */
-final class RunIndex implements AutoCloseable {
-  private static final int FORMAT = 1;
+final class Index implements AutoCloseable {
+  /** Something to look up. */
+  interface Reading<T> {
+    T from(Snapshot snapshot) throws RocksDBException;
+  }
+
+  private static final int FORMAT = 2;
   private static final String DATABASE = "runs";
   private static final long WRITE_BUFFER_BYTES = 32 << 20;
   private static final long CACHE_BYTES = 32 << 20;
-  private static final int MAX_PAGE_BYTES = 3 << 20;
 
   private final long retentionMillis;
   private final byte[] bookmarkKey;
@@ -49,16 +49,16 @@ final class RunIndex implements AutoCloseable {
   /** Native code crashes the process if the database closes under a reader. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
 
-  private RunIndex(long retentionMillis, Options options, TtlDB db) {
+  private Index(long retentionMillis, Options options, TtlDB db) {
     this.retentionMillis = retentionMillis;
-    // No schedule's name starts with a zero. Another format or retention finds no bookmark.
+    // No other key starts with a zero. Another format or retention finds no bookmark.
     this.bookmarkKey = ("\0" + FORMAT + " " + retentionMillis).getBytes(UTF_8);
     this.options = options;
     this.db = db;
   }
 
   /** Opens or creates the index. A negative retention keeps rows for good. */
-  static RunIndex open(Path folder, long retentionMillis) throws IOException, RocksDBException {
+  static Index open(Path folder, long retentionMillis) throws IOException, RocksDBException {
     Files.createDirectories(folder);
     // Unpacked here it has a fixed name. In the temporary folder each crash would leave a copy.
     NativeLibraryLoader.getInstance().loadLibrary(folder.toAbsolutePath().toString());
@@ -66,7 +66,7 @@ final class RunIndex implements AutoCloseable {
     Options options = options();
     try {
       var db = TtlDB.open(options, folder.resolve(DATABASE).toString(), lifeSeconds, false);
-      return new RunIndex(retentionMillis, options, db);
+      return new Index(retentionMillis, options, db);
     } catch (RocksDBException e) {
       options.close();
       throw e;
@@ -93,10 +93,16 @@ final class RunIndex implements AutoCloseable {
   }
 
   /** Empty if the index has been closed. */
-  Optional<ListRunsResponse> list(RunQuery query, long nowMillis) throws RocksDBException {
+  <T> Optional<T> read(Reading<T> reading, long nowMillis) throws RocksDBException {
     use.readLock().lock();
     try {
-      return db.isOwningHandle() ? Optional.of(page(query, nowMillis)) : Optional.empty();
+      if (!db.isOwningHandle()) {
+        return Optional.empty();
+      }
+      try (var rows = db.newIterator()) {
+        long oldest = retentionMillis < 0 ? Long.MIN_VALUE : nowMillis - retentionMillis;
+        return Optional.of(reading.from(new Snapshot(rows, oldest)));
+      }
     } finally {
       use.readLock().unlock();
     }
@@ -109,42 +115,6 @@ final class RunIndex implements AutoCloseable {
       db.close();
     } finally {
       use.writeLock().unlock();
-    }
-  }
-
-  private ListRunsResponse page(RunQuery query, long nowMillis) throws RocksDBException {
-    var page = ListRunsResponse.newBuilder();
-    int bytes = 0;
-    try (var rows = db.newIterator()) {
-      for (rows.seek(query.firstKey()); rows.isValid() && query.covers(rows.key()); rows.next()) {
-        byte[] value = rows.value();
-        Optional<Event> event = parse(value).filter(found -> isRetained(found, nowMillis));
-        if (event.isEmpty()) {
-          continue;
-        }
-        if (page.getEventsCount() == query.pageSize() || bytes > MAX_PAGE_BYTES) {
-          page.setNextPageToken(Tokens.encode(rows.key()));
-          break;
-        }
-        page.addEvents(event.get());
-        bytes += value.length;
-      }
-      rows.status();
-    }
-    return page.build();
-  }
-
-  /** RocksDB removes a row only some time after it expires, and counts from when it was indexed. */
-  private boolean isRetained(Event event, long nowMillis) {
-    return retentionMillis < 0 || nowMillis - Millis.of(event.getTime()) <= retentionMillis;
-  }
-
-  /** Indexing checks only the fields of the key, so the rest may be no event. */
-  private static Optional<Event> parse(byte[] value) {
-    try {
-      return Optional.of(Event.parseFrom(value));
-    } catch (InvalidProtocolBufferException e) {
-      return Optional.empty();
     }
   }
 

@@ -3,13 +3,12 @@ package io.belfry.node.history;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.belfry.v1.WatchRequest;
 import io.belfry.wire.InvalidFieldException;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WatchFilterTest {
+class NameFilterTest {
   @ParameterizedTest
   @CsvSource({
     "'',  '',    '', default/a default/ab default/b",
@@ -22,7 +21,7 @@ class WatchFilterTest {
     "-,   ops/a, '', ops/a"
   })
   void selects(String namespace, String name, String prefix, String expected) {
-    var filter = filter(namespace, name, prefix);
+    var filter = NameFilter.of(namespace, name, prefix);
     assertThat(Stream.of("default/a", "default/ab", "default/b", "ops/a").filter(filter::matches))
         .containsExactly(expected.split(" ", -1));
   }
@@ -30,13 +29,8 @@ class WatchFilterTest {
   @ParameterizedTest
   @CsvSource({"Ops, '', namespace", "'', a b, name", "'', ops/, name", "ops, default/a, name"})
   void refuses(String namespace, String name, String field) {
-    assertThatThrownBy(() -> filter(namespace, name, ""))
+    assertThatThrownBy(() -> NameFilter.of(namespace, name, ""))
         .isInstanceOf(InvalidFieldException.class)
         .hasMessageStartingWith(field + ": ");
-  }
-
-  private static WatchFilter filter(String namespace, String name, String prefix) {
-    return WatchFilter.of(
-        WatchRequest.newBuilder().setNamespace(namespace).setName(name).setPrefix(prefix).build());
   }
 }
