@@ -3,12 +3,14 @@ package io.belfry.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.belfry.benchmarks.belfry.BelfryBurst;
+import io.belfry.benchmarks.belfry.BelfryHistory;
 import io.belfry.benchmarks.belfry.BelfryLateness;
 import io.belfry.benchmarks.dbscheduler.DbSchedulerBurst;
 import io.belfry.benchmarks.rig.BenchmarkFailure;
 import io.belfry.benchmarks.rig.Rig;
 import io.belfry.benchmarks.scenario.Burst;
 import io.belfry.benchmarks.scenario.Contender;
+import io.belfry.benchmarks.scenario.LastRuns;
 import io.belfry.benchmarks.scenario.Lateness;
 import io.belfry.node.NodeSettings;
 import java.io.PrintStream;
@@ -35,13 +37,13 @@ import picocli.CommandLine.Parameters;
     })
 @SuppressWarnings({"FieldCanBeFinal", "FieldCanBeLocal"}) // picocli sets them.
 public final class Main implements Callable<Integer> {
-  private static final List<String> SCENARIOS = List.of("burst", "lateness");
+  private static final List<String> SCENARIOS = List.of("burst", "lateness", "history");
   private static final List<String> SYSTEMS = List.of("belfry", "db-scheduler");
   private static final List<String> FLUSHES = List.of("default", "fsync");
   private static final List<String> TARGETS = List.of("topic", "handler");
   private static final List<String> JVMS = List.of("broker", "node", "worker", "db-scheduler");
 
-  @Parameters(paramLabel = "SCENARIO", description = "burst or lateness. Default: both.")
+  @Parameters(paramLabel = "SCENARIO", description = "burst, lateness or history. Default: all.")
   private List<String> scenarios = new ArrayList<>();
 
   @Option(names = "--only", paramLabel = "SYSTEM", description = "belfry or db-scheduler.")
@@ -100,6 +102,18 @@ public final class Main implements Callable<Integer> {
   private @Nullable String target;
 
   @Option(
+      names = "--schedules",
+      paramLabel = "N",
+      description = "history: how many. Default: 10000.")
+  private int schedules = 10_000;
+
+  @Option(
+      names = "--each",
+      paramLabel = "N",
+      description = "history: runs of each schedule. Default: 1000.")
+  private int each = 1_000;
+
+  @Option(
       names = "--jvm",
       paramLabel = "PROCESS=FLAGS",
       description = "More JVM flags for broker, node, worker or db-scheduler.")
@@ -155,6 +169,10 @@ public final class Main implements Callable<Integer> {
           new Lateness(rate, Duration.ofSeconds(warmUpSeconds), Duration.ofSeconds(seconds), runs);
       out.println(lateness.measure(latenessContenders(), settings));
     }
+    if (scenarios.contains("history") || (scenarios.isEmpty() && allows(only, "belfry"))) {
+      var belfry = new Contender<LastRuns.Subject>("Belfry", rig -> new BelfryHistory(rig, shards));
+      out.println(new LastRuns(schedules, each, runs).measure(belfry, settings));
+    }
     return 0;
   }
 
@@ -171,7 +189,7 @@ public final class Main implements Callable<Integer> {
 
   private List<Contender<Lateness.Subject>> latenessContenders() {
     var contenders = new ArrayList<Contender<Lateness.Subject>>();
-    for (String kind : FLUSHES.stream().filter(each -> allows(flush, each)).toList()) {
+    for (String kind : FLUSHES.stream().filter(one -> allows(flush, one)).toList()) {
       boolean fsync = kind.equals("fsync");
       String broker = fsync ? ", fsync" : ", default flush";
       if (allows(target, "topic")) {
@@ -203,8 +221,11 @@ public final class Main implements Callable<Integer> {
     checkAtLeast("--rate", rate, 1);
     checkAtLeast("--seconds", seconds, 1);
     checkAtLeast("--warm-up-seconds", warmUpSeconds, 0);
-    if (scenarios.contains("lateness") && !allows(only, "belfry")) {
-      throw new BenchmarkFailure("lateness is measured for belfry alone");
+    checkAtLeast("--schedules", schedules, 1);
+    checkAtLeast("--each", each, LastRuns.PAGE);
+    if ((scenarios.contains("lateness") || scenarios.contains("history"))
+        && !allows(only, "belfry")) {
+      throw new BenchmarkFailure("lateness and history are measured for belfry alone");
     }
   }
 

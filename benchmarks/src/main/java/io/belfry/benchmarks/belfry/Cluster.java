@@ -28,6 +28,7 @@ final class Cluster {
       List.of("-Xms1g", "-Xmx1g", "-XX:MaxGCPauseMillis=20");
 
   final String kafka;
+  final String server;
   private final Rig rig;
   private final Child broker;
   private final Child node;
@@ -54,7 +55,8 @@ final class Cluster {
     command.environment().keySet().removeIf(name -> name.startsWith("BELFRY_"));
     command.environment().put("BELFRY_JAVA_OPTS", String.join(" ", rig.extraFlags("node")));
     node = rig.start("node", command).awaitReady();
-    client = rig.own(Belfry.connect(Rig.HOST + ":" + port, Duration.ofMinutes(2)));
+    server = Rig.HOST + ":" + port;
+    client = rig.own(Belfry.connect(server, Duration.ofMinutes(2)));
   }
 
   Child startWorker() throws IOException, InterruptedException {
