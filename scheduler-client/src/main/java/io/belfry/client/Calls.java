@@ -82,6 +82,7 @@ record Calls(Nodes nodes, Duration timeout, Duration patience, CompletableFuture
     if (answer.isDone()) {
       return;
     }
+    Runnable retry = TraceParents.carry(() -> attempt(method, request, attempts, answer));
     var options = CallOptions.DEFAULT.withDeadline(attempts.attemptDeadline());
     ClientCalls.asyncUnaryCall(
         channel(attempts.begin()).newCall(method, options),
@@ -95,8 +96,7 @@ record Calls(Nodes nodes, Duration timeout, Duration patience, CompletableFuture
           @Override
           public void onError(Throwable failure) {
             try {
-              after(attempts.pauseAfter(failure))
-                  .execute(() -> attempt(method, request, attempts, answer));
+              after(attempts.pauseAfter(failure)).execute(retry);
             } catch (RuntimeException e) {
               answer.completeExceptionally(e);
             }

@@ -41,6 +41,7 @@ final class Nodes implements AutoCloseable {
         .keepAliveTimeout(5, SECONDS)
         .keepAliveWithoutCalls(true)
         .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+        .intercept(new TraceParents())
         .disableRetry()
         .disableServiceConfigLookUp()
         .build();

@@ -11,7 +11,6 @@ final class Balancer {
   private static final long MOVE = TimeUnit.SECONDS.toNanos(1);
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
 
-  private final int concurrency;
   private Load load = Load.FREE;
   private Load advertised = Load.FREE;
   private long advertisedAt;
@@ -20,13 +19,9 @@ final class Balancer {
   private long progressAt;
   private long finished;
 
-  Balancer(int concurrency) {
-    this.concurrency = concurrency;
-  }
-
   /** Takes a reading, and returns whether the group should rebalance. */
-  synchronized boolean update(Runner.Usage usage, boolean cutOff, long now) {
-    boolean free = usage.freeThreads() > usage.waiting();
+  synchronized boolean update(Dispatcher.Usage usage, boolean cutOff, long now) {
+    boolean free = usage.freeSeats() > usage.waiting();
     if (free || load == Load.FREE) {
       freeAt = now;
       finishedWhenFree = usage.finished();
@@ -35,7 +30,7 @@ final class Balancer {
       progressAt = now;
       finished = usage.finished();
     }
-    load = cutOff ? Load.STUCK : free ? Load.FREE : saturatedLoad(now);
+    load = cutOff ? Load.STUCK : free ? Load.FREE : saturatedLoad(usage.seats(), now);
 
     boolean wantsWork = load == Load.FREE && advertised.yieldsTo(Load.FREE);
     boolean wantsHelp =
@@ -55,12 +50,12 @@ final class Balancer {
     return load;
   }
 
-  private Load saturatedLoad(long now) {
+  private Load saturatedLoad(int seats, long now) {
     if (now - progressAt >= PATIENCE) {
       return Load.STUCK;
     }
     long saturated = now - freeAt;
-    boolean slowRuns = finished - finishedWhenFree < concurrency * (saturated / MOVE);
+    boolean slowRuns = finished - finishedWhenFree < seats * (saturated / MOVE);
     return slowRuns || saturated >= PATIENCE ? Load.FULL : Load.BUSY;
   }
 }

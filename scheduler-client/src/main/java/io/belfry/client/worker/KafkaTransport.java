@@ -4,23 +4,27 @@ import io.belfry.wire.InvalidFieldException;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 
-/** Connects a runner to a cluster through Kafka. */
-final class KafkaTransport {
+/** Connects a dispatcher to a cluster through Kafka. */
+final class KafkaTransport implements Transport {
   private final QueueReader queue;
   private final StopReader stops;
   private final Reporter reporter;
 
-  /** Throws {@link InvalidFieldException} if Kafka's clients refuse the settings. */
-  KafkaTransport(KafkaClients kafka, Runner runner) {
+  /**
+   * Heeds the orders to the workers that pass the test. Throws {@link InvalidFieldException} if
+   * Kafka's clients refuse the settings.
+   */
+  KafkaTransport(KafkaClients kafka, Dispatcher dispatcher, Predicate<String> isOurs) {
     var clients = new ArrayList<Closeable>();
     try {
-      var balancer = new Balancer(runner.concurrency());
+      var balancer = new Balancer();
       var queueConsumer = added(clients, kafka.newQueueConsumer(balancer));
-      stops = new StopReader(kafka, added(clients, kafka.newControlConsumer()), runner);
-      reporter = new Reporter(kafka, added(clients, kafka.newInboxProducer()), runner);
-      queue = new QueueReader(kafka, queueConsumer, balancer, runner, reporter, stops);
+      stops = new StopReader(kafka, added(clients, kafka.newControlConsumer()), dispatcher, isOurs);
+      reporter = new Reporter(kafka, added(clients, kafka.newInboxProducer()), dispatcher);
+      queue = new QueueReader(kafka, queueConsumer, balancer, dispatcher, reporter, stops);
     } catch (KafkaException e) {
       for (Closeable client : clients) {
         try {
@@ -33,24 +37,26 @@ final class KafkaTransport {
     }
   }
 
-  void start() {
+  @Override
+  public void start() {
     reporter.start();
     stops.start();
     queue.start();
   }
 
-  /** Begins to hand the queue's partitions to other workers. Heartbeats and stops go on. */
-  void leaveQueue() {
+  @Override
+  public void leaveQueue() {
     queue.requestStop();
   }
 
-  /** Sends the last reports and lets go of Kafka. Each loop bounds its own last work. */
-  void requestStop() {
+  @Override
+  public void requestStop() {
     stops.requestStop();
     reporter.requestStop();
   }
 
-  void awaitStop() throws InterruptedException {
+  @Override
+  public void awaitStop() throws InterruptedException {
     queue.awaitStop();
     stops.awaitStop();
     reporter.awaitStop();

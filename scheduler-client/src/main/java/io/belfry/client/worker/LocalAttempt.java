@@ -65,8 +65,4 @@ public final class LocalAttempt {
     Ending ending = new Handlers(handlers).call(firing.handler(), firing);
     return ending.addTo(report).setEndMillis(clock.millis()).build();
   }
-
-  Firing firing() {
-    return firing;
-  }
 }

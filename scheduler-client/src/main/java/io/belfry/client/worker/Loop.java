@@ -28,15 +28,15 @@ abstract class Loop {
   /** Runs on the thread after the last step, for a bounded time. */
   abstract void finish() throws InterruptedException;
 
-  final void start() {
+  public final void start() {
     thread.start();
   }
 
-  final void requestStop() {
+  public final void requestStop() {
     stop.countDown();
   }
 
-  final void awaitStop() throws InterruptedException {
+  public final void awaitStop() throws InterruptedException {
     thread.join();
   }
 

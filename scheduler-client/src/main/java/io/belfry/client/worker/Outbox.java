@@ -2,6 +2,7 @@ package io.belfry.client.worker;
 
 import io.belfry.internal.v1.Report;
 import io.belfry.internal.v1.ReportBatch;
+import io.belfry.wire.Batches;
 import io.belfry.wire.WorkerProtocol;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -13,9 +14,7 @@ import java.util.Set;
  * stay here until theirs is acknowledged. Times are {@link System#nanoTime}.
  */
 final class Outbox {
-  private static final int MAX_BATCH_BYTES = 100_000;
   private static final long HEARTBEAT = WorkerProtocol.HEARTBEAT.toNanos();
-  private static final long GIVE_UP = WorkerProtocol.GIVE_UP.toNanos();
 
   private record Item(Attempt attempt, Report report) {}
 
@@ -29,18 +28,16 @@ final class Outbox {
 
   private long roundAt;
 
-  /** When the latest acknowledged round was sent: the shard heard from us no earlier. */
-  private long confirmedAt;
-
   private boolean unconfirmed;
   private long unconfirmedSince;
 
   Outbox(String worker, String queueTopic, long now) {
     this.worker = worker;
     this.queueTopic = queueTopic;
-    roundAt = confirmedAt = now - GIVE_UP;
+    roundAt = now;
   }
 
+  /** For its start, its claim or its progress. */
   void started(Attempt attempt) {
     running.add(attempt);
     items.add(new Item(attempt, attempt.startReport()));
@@ -53,14 +50,20 @@ final class Outbox {
     items.add(new Item(attempt, attempt.endReport()));
   }
 
-  /** The running attempts that the shard may soon give to another worker. */
-  Set<Attempt> lapsed(long now) {
-    if (now - confirmedAt < GIVE_UP) {
-      return Set.of();
-    }
-    var lapsed = new HashSet<>(running);
-    lapsed.removeIf(attempt -> now - attempt.startNanos < GIVE_UP);
-    return lapsed;
+  /** Sends no more heartbeats for it. */
+  void released(Attempt attempt) {
+    running.remove(attempt);
+  }
+
+  /** The attempts that the shard may soon give to another worker, and that are not yet stopping. */
+  List<Attempt> lapsed(long now) {
+    return running.stream()
+        .filter(attempt -> now - attempt.leaseEndNanos >= 0 && !attempt.stopping)
+        .toList();
+  }
+
+  boolean isIdle() {
+    return running.isEmpty() && items.isEmpty() && !unconfirmed;
   }
 
   boolean hasReports() {
@@ -85,28 +88,21 @@ final class Outbox {
       unconfirmed = true;
       unconfirmedSince = now;
     }
-    var batches = new ArrayList<ReportBatch>();
-    int next = 0;
-    do {
-      var batch = ReportBatch.newBuilder().setWorker(worker).setQueueTopic(queueTopic);
-      int end = Math.min(roundSize, next + WorkerProtocol.MAX_BATCH);
-      for (int bytes = 0; next < end && bytes < MAX_BATCH_BYTES; next++) {
-        Report report = items.get(next).report();
-        batch.addReports(report);
-        bytes += report.getSerializedSize();
-      }
-      batches.add(batch.build());
-    } while (next < roundSize);
-    return batches;
+    var reports = Batches.of(items.stream().map(Item::report).toList());
+    var empty = ReportBatch.newBuilder().setWorker(worker).setQueueTopic(queueTopic).build();
+    return reports.isEmpty()
+        ? List.of(empty)
+        : reports.stream().map(batch -> empty.toBuilder().addAllReports(batch).build()).toList();
   }
 
   /** Notes that all of the latest round is durable. */
   void confirmRound() {
     var round = items.subList(0, roundSize);
-    round.forEach(item -> item.attempt().settle());
+    round.forEach(item -> item.attempt().confirm(item.report()));
     round.clear();
     roundSize = 0;
-    confirmedAt = roundAt;
+    // The shard heard from us no earlier than the round was sent.
+    running.forEach(attempt -> attempt.renewLease(roundAt));
     unconfirmed = false;
   }
 }

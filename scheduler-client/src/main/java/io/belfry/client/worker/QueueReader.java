@@ -19,7 +19,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Feeds the runner from a queue's topic, and commits an offset once its report is durable. */
+/** Feeds the dispatcher from a queue's topic, and commits an offset once its report is durable. */
 final class QueueReader extends Loop implements ConsumerRebalanceListener {
   private static final Logger log = LoggerFactory.getLogger(QueueReader.class);
 
@@ -33,7 +33,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
   private static final Duration BROKER_WAIT = Duration.ofSeconds(2);
 
   private final KafkaClients kafka;
-  private final Runner runner;
+  private final Dispatcher dispatcher;
   private final Reporter reporter;
   private final StopReader stops;
   private final Balancer balancer;
@@ -56,14 +56,14 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
       KafkaClients kafka,
       Consumer<byte[], byte[]> consumer,
       Balancer balancer,
-      Runner runner,
+      Dispatcher dispatcher,
       Reporter reporter,
       StopReader stops) {
     super("belfry-queue", "read " + kafka.queueTopic);
     this.kafka = kafka;
     this.consumer = consumer;
     this.balancer = balancer;
-    this.runner = runner;
+    this.dispatcher = dispatcher;
     this.reporter = reporter;
     this.stops = stops;
   }
@@ -130,8 +130,8 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
       throw e;
     }
     boolean cutOff = reporter.isCutOff();
-    runner.allowStartsUntil(cutOff ? now : now + KafkaClients.SESSION.toNanos());
-    if (balancer.update(runner.usage(), cutOff, now)) {
+    dispatcher.allowStartsUntil(cutOff ? now : now + KafkaClients.SESSION.toNanos());
+    if (balancer.update(dispatcher.usage(), cutOff, now)) {
       consumer.enforceRebalance("the worker's load has changed");
     }
     if (now - committedAt >= COMMIT_EVERY.toNanos()) {
@@ -153,7 +153,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
     for (Backlog backlog : backlogs.values()) {
       unsettled += backlog.size();
     }
-    Runner.Usage usage = runner.usage();
+    Dispatcher.Usage usage = dispatcher.usage();
     if (usage.waiting() < MAX_WAITING
         && usage.waitingBytes() < MAX_WAITING_BYTES
         && unsettled < MAX_UNSETTLED) {
@@ -184,7 +184,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
       // Transactions' markers have offsets too; without these an idle queue would show a lag.
       records.nextOffsets().forEach((partition, next) -> backlogFrom(partition, next.offset()));
     } finally {
-      runner.submit(attempts);
+      dispatcher.submit(attempts);
     }
   }
 
@@ -208,7 +208,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
       return;
     }
     Attempt twin = runningWhenAssigned.isEmpty() ? null : runningWhenAssigned.get(attempt.firingId);
-    if (twin != null && twin.number == attempt.number) {
+    if (twin != null && twin.isRepeatedBy(attempt)) {
       backlog.add(record.offset(), twin);
     } else {
       backlog.add(record.offset(), attempt);
@@ -236,7 +236,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
   public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
     if (!partitions.isEmpty()) {
       var running = new HashMap<String, Attempt>();
-      runner.running().forEach(attempt -> running.put(attempt.firingId, attempt));
+      dispatcher.active().forEach(attempt -> running.put(attempt.firingId, attempt));
       runningWhenAssigned = running;
     }
   }
@@ -267,13 +267,13 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
     release(partitions);
   }
 
-  /** Forgets these partitions, and takes their waiting attempts from the runner. */
+  /** Forgets these partitions, and takes their waiting attempts from the dispatcher. */
   private Map<TopicPartition, Backlog> release(Collection<TopicPartition> partitions) {
     var released = new HashMap<>(backlogs);
     released.keySet().retainAll(partitions);
     backlogs.keySet().removeAll(partitions);
     committed.keySet().removeAll(partitions);
-    runner.withdraw(released.values().stream().flatMap(b -> b.attempts().stream()).toList());
+    dispatcher.withdraw(released.values().stream().flatMap(b -> b.attempts().stream()).toList());
     return released;
   }
 

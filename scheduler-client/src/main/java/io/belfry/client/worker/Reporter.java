@@ -16,31 +16,35 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Writes the runner's news and heartbeats to the inbox, and stops the runs whose lease lapses. */
+/**
+ * Writes the dispatcher's news and heartbeats to the inbox, and stops the runs whose lease lapses.
+ */
 final class Reporter extends Loop {
   private static final Logger log = LoggerFactory.getLogger(Reporter.class);
 
   /** How long news gathers before it is sent. A write costs an fsync, however little it holds. */
   static final Duration GATHER = Duration.ofMillis(20);
 
-  /** How often heartbeats and leases are looked at while there is no news. */
-  private static final Duration WATCH = Duration.ofMillis(250);
+  /** As {@link #GATHER}, while a seat is idle for a claim. */
+  private static final Duration HURRY = Duration.ofMillis(2);
 
   private static final Duration RETRY = Duration.ofMillis(500);
   private static final Duration CUT_OFF_AFTER = Duration.ofSeconds(5);
   private static final Duration LAST_FLUSH = Duration.ofSeconds(5);
 
+  private record Address(String worker, int shard) {}
+
   private final KafkaClients kafka;
   private final Producer<byte[], byte[]> producer;
-  private final Runner runner;
-  private final Map<Integer, Link> links = new HashMap<>();
+  private final Dispatcher dispatcher;
+  private final Map<Address, Link> links = new HashMap<>();
   private volatile boolean cutOff;
 
-  Reporter(KafkaClients kafka, Producer<byte[], byte[]> producer, Runner runner) {
+  Reporter(KafkaClients kafka, Producer<byte[], byte[]> producer, Dispatcher dispatcher) {
     super("belfry-reports", "write to " + kafka.topics.inbox());
     this.kafka = kafka;
     this.producer = producer;
-    this.runner = runner;
+    this.dispatcher = dispatcher;
   }
 
   /** Whether reports are not getting through, so that no more runs should start. */
@@ -50,10 +54,9 @@ final class Reporter extends Loop {
 
   @Override
   void step() throws InterruptedException {
-    if (!owesReports()) {
-      runner.awaitNews(WATCH);
+    if (owesReports() || dispatcher.awaitNews()) {
+      pause(dispatcher.hasClaims() ? HURRY : GATHER);
     }
-    pause(GATHER);
     exchange();
   }
 
@@ -81,19 +84,17 @@ final class Reporter extends Loop {
   private void exchange() throws InterruptedException {
     // One reading serves the leases and the sends, so a freeze between them cannot renew a lease.
     long now = System.nanoTime();
-    Runner.News news = runner.takeNews();
-    for (Attempt attempt : news.started()) {
-      link(attempt.shard, now).outbox.started(attempt);
-    }
-    for (Attempt attempt : news.ended()) {
-      link(attempt.shard, now).outbox.ended(attempt);
-    }
+    Dispatcher.News news = dispatcher.takeNews();
+    news.ended().forEach(attempt -> outbox(attempt, now).ended(attempt));
+    news.running().forEach(attempt -> outbox(attempt, now).started(attempt));
+    news.released().forEach(attempt -> outbox(attempt, now).released(attempt));
     long silence = 0;
     for (Link link : links.values()) {
       link.checkRound();
       link.checkLease(now);
       silence = Math.max(silence, link.outbox.silence(now));
     }
+    links.values().removeIf(link -> link.outbox.isIdle());
     cutOff = silence > CUT_OFF_AFTER.toNanos();
     for (Link link : links.values()) {
       // A send can block for a second; the leases must not wait for one such per shard.
@@ -103,16 +104,12 @@ final class Reporter extends Loop {
     }
   }
 
-  private Link link(int shard, long now) {
-    Link link = links.get(shard);
-    if (link == null) {
-      link = new Link(shard, now);
-      links.put(shard, link);
-    }
-    return link;
+  private Outbox outbox(Attempt attempt, long now) {
+    var address = new Address(attempt.worker, attempt.shard);
+    return links.computeIfAbsent(address, unused -> new Link(address, now)).outbox;
   }
 
-  /** A shard's outbox, and the round of it that is on its way. */
+  /** A worker's outbox to a shard, and the round of it that is on its way. */
   private final class Link {
     final int shard;
     final Outbox outbox;
@@ -120,9 +117,9 @@ final class Reporter extends Loop {
     long retryAt;
     boolean failing;
 
-    Link(int shard, long now) {
-      this.shard = shard;
-      outbox = new Outbox(kafka.worker, kafka.queueTopic, now);
+    Link(Address address, long now) {
+      shard = address.shard();
+      outbox = new Outbox(address.worker(), kafka.queueTopic, now);
       retryAt = now;
     }
 
@@ -149,7 +146,7 @@ final class Reporter extends Loop {
             "the worker got no heartbeat through for %d s"
                 .formatted(WorkerProtocol.GIVE_UP.toSeconds());
         log.warn("Stopping {} runs of shard {}: {}", lapsed.size(), shard, reason);
-        runner.abandon(lapsed, reason);
+        dispatcher.abandon(lapsed, reason);
       }
     }
 

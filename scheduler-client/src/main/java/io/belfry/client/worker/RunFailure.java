@@ -37,8 +37,14 @@ public final class RunFailure extends RuntimeException {
    * negative delay counts as none, and one over a day as a day.
    */
   public static RunFailure retryAfter(Duration delay, String message) {
-    Duration capped = delay.compareTo(MAX_RETRY_DELAY) > 0 ? MAX_RETRY_DELAY : delay;
-    return new RunFailure(message, false, delay.isNegative() ? Duration.ZERO : capped);
+    return new RunFailure(message, false, bounded(delay));
+  }
+
+  static Duration bounded(Duration delay) {
+    if (delay.isNegative()) {
+      return Duration.ZERO;
+    }
+    return delay.compareTo(MAX_RETRY_DELAY) > 0 ? MAX_RETRY_DELAY : delay;
   }
 
   /** Sets the cause, whose stack trace goes to the worker's log. */

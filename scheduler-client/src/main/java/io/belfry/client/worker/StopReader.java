@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -20,7 +21,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tails the control topic, and passes the stops that concern this worker to its runner. */
+/** Tails the control topic, and passes the stops and starts that concern it to the dispatcher. */
 final class StopReader extends Loop {
   private static final Logger log = LoggerFactory.getLogger(StopReader.class);
   private static final Duration POLL = Duration.ofMillis(500);
@@ -29,7 +30,8 @@ final class StopReader extends Loop {
 
   private final KafkaClients kafka;
   private final Consumer<byte[], byte[]> consumer;
-  private final Runner runner;
+  private final Dispatcher dispatcher;
+  private final Predicate<String> isOurs;
   private final CountDownLatch caughtUp = new CountDownLatch(1);
 
   /** The ends, as they were at the start, that have yet to be reached. */
@@ -37,14 +39,19 @@ final class StopReader extends Loop {
 
   private boolean assigned;
 
-  StopReader(KafkaClients kafka, Consumer<byte[], byte[]> consumer, Runner runner) {
+  StopReader(
+      KafkaClients kafka,
+      Consumer<byte[], byte[]> consumer,
+      Dispatcher dispatcher,
+      Predicate<String> isOurs) {
     super("belfry-control", "read " + kafka.topics.control());
     this.kafka = kafka;
     this.consumer = consumer;
-    this.runner = runner;
+    this.dispatcher = dispatcher;
+    this.isOurs = isOurs;
   }
 
-  /** Whether the runner has every stop that was sent before the worker started. */
+  /** Whether the dispatcher has every stop that was sent before the worker started. */
   boolean awaitCaughtUp(Duration limit) throws InterruptedException {
     return caughtUp.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
@@ -96,18 +103,26 @@ final class StopReader extends Loop {
     return assigned;
   }
 
+  private List<Stop> ours(List<Stop> orders) {
+    return orders.stream()
+        .filter(order -> order.getQueueTopic().equals(kafka.queueTopic))
+        .filter(order -> order.getWorker().isEmpty() || isOurs.test(order.getWorker()))
+        .toList();
+  }
+
   private void take(ConsumerRecord<byte[], byte[]> record) {
     if (record.value() == null) {
       return;
     }
     try {
-      List<Stop> stops =
-          StopBatch.parseFrom(record.value()).getStopsList().stream()
-              .filter(stop -> stop.getQueueTopic().equals(kafka.queueTopic))
-              .filter(stop -> stop.getWorker().isEmpty() || stop.getWorker().equals(kafka.worker))
-              .toList();
+      StopBatch batch = StopBatch.parseFrom(record.value());
+      List<Stop> stops = ours(batch.getStopsList());
       if (!stops.isEmpty()) {
-        runner.stop(stops);
+        dispatcher.stop(stops);
+      }
+      List<Stop> starts = ours(batch.getStartsList());
+      if (!starts.isEmpty()) {
+        dispatcher.grant(starts);
       }
     } catch (InvalidProtocolBufferException e) {
       log.warn(

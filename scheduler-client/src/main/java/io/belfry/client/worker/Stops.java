@@ -1,31 +1,44 @@
 package io.belfry.client.worker;
 
+import io.belfry.internal.v1.Stop;
 import io.belfry.wire.WorkerProtocol;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The attempts that must not run, each remembered for as long as its queue may deliver it. */
 final class Stops {
+  /** The worker is empty in an order to all. */
+  private record Key(String firingId, String worker) {}
+
   private record Entry(int lastAttempt, long forgetNanos) {}
 
-  /** By firing id, oldest first. */
-  private final Map<String, Entry> entries = new LinkedHashMap<>();
+  /** Oldest first. */
+  private final Map<Key, Entry> entries = new LinkedHashMap<>();
 
-  void add(String firingId, int lastAttempt, long nowNanos) {
+  void add(Stop order, long nowNanos) {
     var oldest = entries.values().iterator();
     while (oldest.hasNext() && nowNanos - oldest.next().forgetNanos() > 0) {
       oldest.remove();
     }
-    Entry earlier = entries.remove(firingId);
+    var key = new Key(order.getFiringId(), order.getWorker());
+    Entry earlier = entries.remove(key);
     entries.put(
-        firingId,
+        key,
         new Entry(
-            earlier == null ? lastAttempt : Math.max(lastAttempt, earlier.lastAttempt()),
+            Math.max(order.getAttempt(), earlier == null ? 0 : earlier.lastAttempt()),
             nowNanos + WorkerProtocol.QUEUE_RECORD_LIFE.toNanos()));
   }
 
-  boolean cover(Attempt attempt) {
-    Entry entry = entries.isEmpty() ? null : entries.get(attempt.firingId);
+  boolean coverEverywhere(Attempt attempt) {
+    return cover(attempt, "");
+  }
+
+  boolean coverOnItsWorker(Attempt attempt) {
+    return coverEverywhere(attempt) || cover(attempt, attempt.worker);
+  }
+
+  private boolean cover(Attempt attempt, String worker) {
+    Entry entry = entries.isEmpty() ? null : entries.get(new Key(attempt.firingId, worker));
     return entry != null && attempt.number <= entry.lastAttempt();
   }
 }

@@ -2,24 +2,28 @@ package io.belfry.client.worker;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
+import io.belfry.client.WorkerStreams;
+import io.belfry.v1.WorkerHello;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
+import io.opentelemetry.api.OpenTelemetry;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the handlers of one queue. It needs {@code org.apache.kafka:kafka-clients} on the class
- * path, and keeps the JVM alive until it is closed.
+ * Runs the handlers of one queue. It talks either to the nodes or, with {@code
+ * org.apache.kafka:kafka-clients} on the class path, to Kafka. It keeps the JVM alive until it is
+ * closed.
  *
  * <pre>{@code
  * Worker worker = Worker.builder()
- *     .kafka("localhost:7422")
+ *     .server("localhost:7420")
  *     .handler("greet", run -> run.setResult("Hello, " + run.payloadText()))
  *     .start();
  * }</pre>
@@ -28,50 +32,64 @@ public final class Worker implements AutoCloseable {
   public static final int DEFAULT_CONCURRENCY = 16;
   public static final int MAX_CONCURRENCY = 4096;
 
+  /** For a worker that talks to nodes. */
+  public static final int MAX_HANDLERS = 1000;
+
   /** With the last reports, this fits in the 30 s that Kubernetes gives a pod to stop. */
   public static final Duration DEFAULT_DRAIN_TIMEOUT = Duration.ofSeconds(20);
 
   /** How long interrupted handlers get to clean up before {@link #close} goes on without them. */
-  private static final Duration UNWIND = Duration.ofSeconds(1);
+  private static final Duration UNWIND = Duration.ofSeconds(4);
 
   private final String id;
-  private final Runner runner;
-  private final KafkaTransport transport;
+  private final Dispatcher dispatcher;
+  private final HandlerThreads threads;
+  private final Transport transport;
   private final Duration drainTimeout;
 
-  private Worker(String id, Runner runner, KafkaTransport transport, Duration drainTimeout) {
-    this.id = id;
-    this.runner = runner;
-    this.transport = transport;
-    this.drainTimeout = drainTimeout;
+  private Worker(Builder settings) {
+    id = Builder.newId();
+    dispatcher = new Dispatcher(id, settings.handlers.keySet());
+    threads = new HandlerThreads(id, dispatcher, settings.newHandlers(), settings.concurrency);
+    transport = settings.newTransport(id, dispatcher);
+    drainTimeout = settings.drainTimeout;
+    threads.start();
+    transport.start();
   }
 
   public static Builder builder() {
     return new Builder();
   }
 
-  /** The name under which history shows this worker. It is new at each start. */
+  /**
+   * The name under which history shows this worker, there with a suffix if it talks to nodes. It is
+   * new at each start.
+   */
   public String id() {
     return id;
   }
 
   /**
    * Starts no more runs, and waits up to the drain timeout for those under way. It then interrupts
-   * the rest, which other workers attempt again, and sends the last reports. Interrupting the
-   * caller cuts the waiting short.
+   * the rest, which other workers attempt again, and sends the last reports. A handler that has not
+   * returned 4 s later goes unreported, as if the worker had died. Interrupting the caller cuts the
+   * waiting short.
    */
   @Override
   public void close() {
-    runner.drain();
+    dispatcher.drain();
     transport.leaveQueue();
     try {
       try {
-        runner.awaitHandlers(System.nanoTime() + drainTimeout.toNanos());
+        try {
+          threads.await(System.nanoTime() + drainTimeout.toNanos());
+        } finally {
+          dispatcher.abandon(dispatcher.active(), "the worker shut down");
+        }
+        threads.await(System.nanoTime() + UNWIND.toNanos());
       } finally {
-        runner.abandon(Set.copyOf(runner.running()), "the worker shut down");
         transport.requestStop();
       }
-      runner.awaitHandlers(System.nanoTime() + UNWIND.toNanos());
       transport.awaitStop();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -86,6 +104,8 @@ public final class Worker implements AutoCloseable {
     private final Map<String, Handler> handlers = new HashMap<>();
     private final Map<String, Object> kafkaProperties = new HashMap<>();
     private String kafka = "";
+    private String server = "";
+    private @Nullable OpenTelemetry openTelemetry;
     private String prefix = Topics.DEFAULT_PREFIX;
     private String namespace = Names.DEFAULT;
     private String queue = Names.DEFAULT;
@@ -94,7 +114,13 @@ public final class Worker implements AutoCloseable {
 
     private Builder() {}
 
-    /** The cluster's brokers, as {@code host:port,host:port}. Required. */
+    /** The cluster's nodes, as {@code host:port,host:port}. Give either these or the brokers. */
+    public Builder server(String hosts) {
+      server = hosts.strip();
+      return this;
+    }
+
+    /** The cluster's brokers, as {@code host:port,host:port}. Give either these or the nodes. */
     public Builder kafka(String hosts) {
       kafka = hosts.strip();
       return this;
@@ -106,7 +132,7 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** The cluster's prefix. Default: {@code belfry}. */
+    /** The cluster's prefix, which nodes know themselves. Default: {@code belfry}. */
     public Builder prefix(String prefix) {
       this.prefix = Names.prefix("prefix", prefix);
       return this;
@@ -143,7 +169,13 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** Registers a handler. Every worker of a queue should have all that its schedules name. */
+    /** Where the handlers' spans go. Default: the global instance, if there is one. */
+    public Builder openTelemetry(OpenTelemetry openTelemetry) {
+      this.openTelemetry = openTelemetry;
+      return this;
+    }
+
+    /** Registers a handler. Runs that name another are left to other workers. */
     public Builder handler(String name, Handler handler) {
       Objects.requireNonNull(handler, "handler");
       if (handlers.putIfAbsent(Names.simple("handler", name), handler) != null) {
@@ -152,24 +184,60 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** Starts the worker and returns. It waits in the background for Kafka and for its queue. */
+    /** Starts the worker and returns. It waits in the background for the cluster and its queue. */
     public Worker start() {
-      if (kafka.isEmpty()) {
-        throw new InvalidFieldException("kafka", "name the brokers, such as localhost:7422");
+      if (kafka.isEmpty() == server.isEmpty()) {
+        throw new InvalidFieldException(
+            "server",
+            kafka.isEmpty()
+                ? "name the nodes, such as localhost:7420, or give the brokers as kafka"
+                : "give either the nodes as server or the brokers as kafka, not both");
       }
       if (handlers.isEmpty()) {
         throw new InvalidFieldException("handler", "register at least one");
       }
-      String id = newId();
-      var topics = new Topics(prefix);
-      var runner = new Runner(handlers, concurrency);
-      var transport =
-          new KafkaTransport(
-              new KafkaClients(kafka, topics, topics.queue(namespace, queue), id, kafkaProperties),
-              runner);
-      runner.start();
-      transport.start();
-      return new Worker(id, runner, transport, drainTimeout);
+      if (!server.isEmpty() && handlers.size() > MAX_HANDLERS) {
+        throw new InvalidFieldException("handler", "a node takes at most 1,000 from one worker");
+      }
+      return new Worker(this);
+    }
+
+    private Handlers newHandlers() {
+      var all = new HashMap<>(handlers);
+      if (openTelemetry != null || hasGlobalOpenTelemetry()) {
+        for (var entry : all.entrySet()) {
+          entry.setValue(new Tracing(entry.getValue(), namespace + "/" + queue, openTelemetry));
+        }
+      }
+      return new Handlers(all);
+    }
+
+    /** Before version 1.57, merely asking for the global instance kept it from being set. */
+    private static boolean hasGlobalOpenTelemetry() {
+      try {
+        var unused =
+            Class.forName("io.opentelemetry.api.GlobalOpenTelemetry").getMethod("getOrNoop");
+        return true;
+      } catch (ClassNotFoundException | NoSuchMethodException absent) {
+        return false;
+      }
+    }
+
+    private Transport newTransport(String id, Dispatcher dispatcher) {
+      if (server.isEmpty()) {
+        var topics = new Topics(prefix);
+        var clients =
+            new KafkaClients(kafka, topics, topics.queue(namespace, queue), id, kafkaProperties);
+        return new KafkaTransport(clients, dispatcher, id::equals);
+      }
+      var hello =
+          WorkerHello.newBuilder()
+              .setName(id)
+              .setNamespace(namespace)
+              .setQueue(queue)
+              .addAllHandlers(handlers.keySet())
+              .setConcurrency(concurrency);
+      return new GrpcTransport(new WorkerStreams(server), hello.build(), dispatcher);
     }
 
     /** Containers set HOSTNAME; asking the resolver instead can take seconds. */

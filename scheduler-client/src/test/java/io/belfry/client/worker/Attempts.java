@@ -1,6 +1,9 @@
 package io.belfry.client.worker;
 
+import io.belfry.internal.v1.Report;
+import io.belfry.internal.v1.Stop;
 import io.belfry.wire.FiringHeaders;
+import java.util.HashMap;
 import java.util.Map;
 
 /** Makes attempts that came by no transport. */
@@ -8,44 +11,51 @@ final class Attempts {
   private Attempts() {}
 
   static Attempt of(String id, int number, String handler) {
-    var attributes =
-        Map.of(
-            FiringHeaders.ID,
-            id,
-            FiringHeaders.ATTEMPT,
-            Integer.toString(number),
-            FiringHeaders.HANDLER,
-            handler,
-            FiringHeaders.SHARD,
-            "0");
-    var firing =
-        new Firing() {
-          @Override
-          String attribute(String name) {
-            return attributes.get(name);
-          }
+    return of(id, number, handler, Map.of());
+  }
 
-          @Override
-          int size() {
-            return 10;
-          }
+  static Attempt claimed(String id) {
+    return of(id, 1, "work", Map.of(FiringHeaders.CLAIM, "true"));
+  }
 
-          @Override
-          public byte[] payload() {
-            return new byte[0];
-          }
-
-          @Override
-          Map<String, String> allHeaders() {
-            return Map.of();
-          }
-        };
-    return new Attempt(firing, System.currentTimeMillis(), 1);
+  /** The shard's answer to a claim that it has committed. */
+  static Stop answer(Report claim, String worker) {
+    return Stop.newBuilder()
+        .setFiringId(claim.getFiringId())
+        .setAttempt(claim.getAttempt())
+        .setWorker(worker)
+        .build();
   }
 
   static Attempt started(String id, long nanos) {
     Attempt attempt = of(id, 1, "any");
-    attempt.start(1, nanos);
+    attempt.assign("w", 1, nanos);
     return attempt;
+  }
+
+  static Attempt of(String id, int number, String handler, Map<String, String> more) {
+    var headers = new HashMap<>(more);
+    headers.put(FiringHeaders.ID, id);
+    headers.put(FiringHeaders.ATTEMPT, Integer.toString(number));
+    headers.put(FiringHeaders.HANDLER, handler);
+    headers.put(FiringHeaders.SHARD, "0");
+    var firing =
+        new Firing() {
+          @Override
+          String attribute(String name) {
+            return headers.get(name);
+          }
+
+          @Override
+          public byte[] payload() {
+            return new byte[10];
+          }
+
+          @Override
+          Map<String, String> allHeaders() {
+            return headers;
+          }
+        };
+    return new Attempt(firing, System.currentTimeMillis(), 1);
   }
 }

@@ -9,7 +9,7 @@ import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class BalancerTest {
-  private final Balancer balancer = new Balancer(4);
+  private final Balancer balancer = new Balancer();
 
   @Test
   void slowRunsAskForHelpAfterASecondAndThenNowAndThen() {
@@ -27,7 +27,8 @@ class BalancerTest {
     assertThat(rebalances(0, 12, second -> saturated(50, 0))).containsExactly(1, 10);
     assertThat(balancer.advertise(0)).isEqualTo(Load.STUCK);
 
-    assertThat(rebalances(13, 60, second -> new Runner.Usage(0, 0, 1, 1))).containsExactly(13);
+    assertThat(rebalances(13, 60, second -> new Dispatcher.Usage(0, 0, 4, 1, 1)))
+        .containsExactly(13);
   }
 
   @Test
@@ -44,14 +45,14 @@ class BalancerTest {
     assertThat(List.of(Load.values())).noneMatch(Load.BUSY::yieldsTo);
   }
 
-  private List<Integer> rebalances(int from, int to, IntFunction<Runner.Usage> usage) {
+  private List<Integer> rebalances(int from, int to, IntFunction<Dispatcher.Usage> usage) {
     return rangeClosed(from, to)
         .filter(second -> balancer.update(usage.apply(second), false, SECONDS.toNanos(second)))
         .boxed()
         .toList();
   }
 
-  private static Runner.Usage saturated(int waiting, int finished) {
-    return new Runner.Usage(waiting, 0, 0, finished);
+  private static Dispatcher.Usage saturated(int waiting, int finished) {
+    return new Dispatcher.Usage(waiting, 0, 4, 0, finished);
   }
 }

@@ -7,6 +7,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkerTest {
   private static final Handler NOTHING = run -> {};
@@ -19,7 +21,12 @@ class WorkerTest {
     assertThatThrownBy(() -> Worker.builder().handler("a", NOTHING).handler("a", NOTHING))
         .hasMessage("handler: \"a\" is registered twice");
     assertThatThrownBy(() -> Worker.builder().handler("a", NOTHING).start())
-        .hasMessageStartingWith("kafka: ");
+        .hasMessageStartingWith("server: name the nodes");
+    assertThatThrownBy(
+            () -> Worker.builder().kafka("k:1").server("s").handler("a", NOTHING).start())
+        .hasMessageEndingWith("not both");
+    assertThatThrownBy(() -> Worker.builder().server("s:0").handler("a", NOTHING).start())
+        .hasMessageStartingWith("server: \"s:0\" is not HOST:PORT");
     assertThatThrownBy(() -> Worker.builder().kafka("localhost").start())
         .hasMessage("handler: register at least one");
     assertThatThrownBy(() -> Worker.builder().kafka("localhost").handler("a", NOTHING).start())
@@ -28,11 +35,13 @@ class WorkerTest {
     assertThat(threadsThatKeepTheJvmAlive()).isEmpty();
   }
 
-  @Test
-  void startsAndClosesWhileKafkaIsSilent() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void startsAndClosesWhileTheClusterIsSilent(boolean kafka) throws Exception {
     try (var silent = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       String address = silent.getInetAddress().getHostAddress() + ":" + silent.getLocalPort();
-      Worker worker = Worker.builder().kafka(address).handler("a", NOTHING).start();
+      var builder = Worker.builder().handler("a", NOTHING);
+      Worker worker = (kafka ? builder.kafka(address) : builder.server(address)).start();
       assertThat(threadsThatKeepTheJvmAlive()).isNotEmpty();
 
       worker.close();
