@@ -14,6 +14,7 @@ import io.belfry.node.api.HttpEndpoints;
 import io.belfry.node.api.Router;
 import io.belfry.node.api.ShardApi;
 import io.belfry.node.cluster.Coordinator;
+import io.belfry.node.gateway.Gateway;
 import io.belfry.node.history.History;
 import io.belfry.node.log.ClusterTopics;
 import io.belfry.node.log.KafkaAdmin;
@@ -129,6 +130,7 @@ public final class Node implements AutoCloseable {
     var queues = new QueueApi(router);
     var local = keep(new LocalServices(List.of(schedules, queues))).channel();
     var why = keep(new Why(history, local, kafka));
+    var gateway = keep(new Gateway(kafka, shards.count()));
     var grpc =
         keep(
             new GrpcServer(
@@ -139,6 +141,7 @@ public final class Node implements AutoCloseable {
                     new RunApi(router),
                     queues,
                     history.service(local, why::explain),
+                    gateway,
                     new ClusterApi(kafka, zone, coordinator, shards),
                     new ShardApi(prefix, shards))));
     // Its watches would hold the server open, so it closes first.
@@ -146,6 +149,7 @@ public final class Node implements AutoCloseable {
     parts.push(
         () -> {
           grpc.setServing(false);
+          gateway.close();
           handOver(membership, coordinator, shards);
           grpc.stopListening();
         });
