@@ -2,6 +2,7 @@ package io.belfry.node.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,20 @@ public final class Processes implements AutoCloseable {
 
   /** Runs the main method of a class on the tests' class path. Does not wait. */
   public ChildProcess main(Class<?> main, Object... arguments) {
-    var target = List.of("-cp", System.getProperty("java.class.path"), main.getName());
+    return mainWithout(List.of(), main, arguments);
+  }
+
+  /** As {@link #main}, without the jars whose names start with any of these. */
+  public ChildProcess mainWithout(List<String> jars, Class<?> main, Object... arguments) {
+    var path =
+        new ArrayList<>(
+            List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
+    for (String jar : jars) {
+      assertThat(path.removeIf(entry -> new File(entry).getName().startsWith(jar)))
+          .as("the class path had %s", jar)
+          .isTrue();
+    }
+    var target = List.of("-cp", String.join(File.pathSeparator, path), main.getName());
     return java(main.getSimpleName(), target, arguments);
   }
 
