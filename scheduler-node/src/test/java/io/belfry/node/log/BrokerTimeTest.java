@@ -1,0 +1,21 @@
+package io.belfry.node.log;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BrokerTimeTest {
+  /** The broker stamped 50,000 at some moment between 0 and 200 ms of our monotonic time. */
+  private final BrokerTime reading = new BrokerTime(50_000, 0, MILLISECONDS.toNanos(200));
+
+  @ParameterizedTest
+  @CsvSource({"58799, 1001 ms behind", "58800,", "61001,", "61002, 1001 ms ahead of"})
+  void doubtsOnlyAClockThatIsProvablyOff(long wallMillis, String doubt) {
+    long later = MILLISECONDS.toNanos(10_000);
+    assertThat(reading.doubt(later, wallMillis, later, Duration.ofSeconds(1)))
+        .isEqualTo(doubt == null ? null : "its clock is " + doubt + " Kafka's");
+  }
+}
