@@ -56,7 +56,7 @@ final class Attempts {
                 now + Math.min(DECLINE_WAIT_MILLIS << doublings, MAX_DECLINE_WAIT_MILLIS));
     if (run.getState() == RunState.RUN_STATE_RUNNING) {
       // Its claim was granted. A new number keeps that grant from ever starting it.
-      waiting.setAttempt(run.getAttempt() + 1);
+      waiting.setAttempt(run.getAttempt() + 1).setUnspent(run.getUnspent() + 1);
     }
     transaction.putRun(run.getSlot(), waiting.clearWorker().clearStartMillis().build());
     transaction.record(Events.run(waiting.build(), message, now));
@@ -77,7 +77,8 @@ final class Attempts {
       finish(run, run.getStopping(), end, run.getStopMessage(), now);
     } else if (lost && policy.given().getAtMostOnce()) {
       finish(run, RunState.RUN_STATE_UNKNOWN, end, message, now);
-    } else if (report.getPermanent() || run.getAttempt() >= policy.maxAttempts()) {
+    } else if (report.getPermanent()
+        || run.getAttempt() - run.getUnspent() >= policy.maxAttempts()) {
       finish(run, RunState.RUN_STATE_FAILED, end, message, now);
     } else {
       long wait = lost ? 0 : policy.backoff(run.getId(), run.getAttempt());

@@ -7,7 +7,6 @@ import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Stop;
 import io.belfry.v1.RunState;
 import io.belfry.wire.WorkerProtocol;
-import org.jspecify.annotations.Nullable;
 
 /** Sorts workers' reports into those that count and those that are malformed, late or repeated. */
 record Reports(Context context, Attempts attempts) {
@@ -32,7 +31,7 @@ record Reports(Context context, Attempts attempts) {
     String worker = batch.getWorker();
     OpenRun run = context.state().runs.get(report.getFiringId());
     if (run == null || !mayReport(worker, report, run)) {
-      turnAway(batch, report, run);
+      turnAway(batch, report);
     } else if (report.getOutcome() == Outcome.OUTCOME_DECLINED) {
       attempts.declined(run, report.getMessage(), now);
     } else if (report.getOutcome() != Outcome.OUTCOME_UNSPECIFIED) {
@@ -47,14 +46,9 @@ record Reports(Context context, Attempts attempts) {
     }
   }
 
-  private void turnAway(ReportBatch batch, Report report, @Nullable OpenRun run) {
+  private void turnAway(ReportBatch batch, Report report) {
     context.transaction().ignoreReport();
-    // A run that waits will publish this attempt again, and a stop would bar the worker from it.
-    boolean comesAgain =
-        run != null
-            && run.getState() == RunState.RUN_STATE_WAITING
-            && run.getAttempt() == report.getAttempt();
-    if (report.getOutcome() == Outcome.OUTCOME_UNSPECIFIED && !comesAgain) {
+    if (report.getOutcome() == Outcome.OUTCOME_UNSPECIFIED) {
       context
           .transaction()
           .stop(

@@ -33,9 +33,10 @@ public final class Shard {
   public static final long NEVER = Timers.NEVER;
 
   // What each kind of work may add to one transaction. Each has its own share, so none starves.
-  private static final int INPUT_BYTES = 3 << 20;
-  private static final int ON_TIME_BYTES = 3 << 20;
-  private static final int BEHIND_BYTES = 2 << 20;
+  // Larger transactions would save little, and their objects would outlive young collections.
+  private static final int INPUT_BYTES = 1 << 20;
+  private static final int ON_TIME_BYTES = 1 << 20;
+  private static final int BEHIND_BYTES = 1 << 20;
   private static final int UPKEEP_BYTES = 1 << 20;
   private static final int MAX_STEPS_PER_SHARE = 8_192;
 

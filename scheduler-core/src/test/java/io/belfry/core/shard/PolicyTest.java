@@ -193,6 +193,16 @@ class PolicyTest {
   }
 
   @Test
+  void aGrantedClaimThatIsDeclinedSpendsNoAttemptEither() {
+    fireOnce(policies().setMaxAttempts(2));
+    shard.endLast(STARTED);
+    shard.endLast(OUTCOME_DECLINED);
+    shard.run(ofSeconds(5));
+    shard.endLast(OUTCOME_FAILED);
+    assertThat(shard.runStates()).endsWith(RunState.RUN_STATE_RETRYING);
+  }
+
+  @Test
   void aCancelReachesRunningAndWaitingFirings() {
     fireOnce(policies());
     shard.endLast(STARTED);

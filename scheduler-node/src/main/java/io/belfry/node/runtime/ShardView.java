@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * What other threads may know of a shard's committed state.
  *
- * @param behind whether this node owns it and has more due than one transaction holds
+ * @param behind whether this node owns it and has more work than one transaction holds
  */
 public record ShardView(
     Claim claim,

@@ -47,6 +47,7 @@ final class Tenure implements AutoCloseable {
   private final List<Request> carriedOut = new ArrayList<>();
   private ShardWriter.Receipt lastReceipt;
   private long lastCommitNanos;
+  private boolean reportsLeft;
   private long targetsVersion = -1;
 
   /** Commits the claim. The writer has fenced, and the state has been read to its end. */
@@ -117,7 +118,7 @@ final class Tenure implements AutoCloseable {
     long wait =
         Math.max(TimeUnit.MILLISECONDS.toNanos(wake - now), FIRING_PACE_NANOS - sinceCommit);
     if (!inbox.isEmpty()) {
-      wait = Math.min(wait, REPORT_PACE_NANOS - sinceCommit);
+      wait = Math.min(wait, reportsLeft ? 0 : REPORT_PACE_NANOS - sinceCommit);
     }
     return Math.min(wait, IDLE_COMMIT_NANOS - sinceCommit);
   }
@@ -147,6 +148,7 @@ final class Tenure implements AutoCloseable {
         throw failed.cause();
       }
     }
+    reportsLeft = shard.isFull();
   }
 
   private void takeRequests() {
@@ -186,7 +188,7 @@ final class Tenure implements AutoCloseable {
     var receipt = writer.commit(commit);
     shard.committed();
     services.metrics().committed(commit, System.nanoTime() - lastCommitNanos);
-    onCommit.accept(ShardView.of(state, shard.isBehind()));
+    onCommit.accept(ShardView.of(state, shard.isBehind() || reportsLeft));
     return receipt;
   }
 
