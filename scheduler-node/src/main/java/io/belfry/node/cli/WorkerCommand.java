@@ -9,10 +9,10 @@ import io.belfry.client.worker.Worker;
 import io.belfry.node.cli.input.HandlerKeys;
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.worker.BuiltInHandlers;
-import io.belfry.v1.Cluster;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.TreeSet;
 
 /** {@code belfry worker}. */
@@ -42,7 +42,7 @@ final class WorkerCommand {
             "worker",
             "Run a worker that runs commands and calls URLs.",
             "Its handlers are echo and those under `handlers:` in the --config file.",
-            "Without --kafka it asks the node at --server for Kafka's address and the prefix.")
+            "It takes its runs from the nodes at --server or, with --kafka, straight from Kafka.")
         .settings(
             QUEUE,
             NAMESPACE,
@@ -65,11 +65,7 @@ final class WorkerCommand {
     String queue = values.parsed(QUEUE, text -> Names.queue("", text)).orElse(Names.DEFAULT);
     String namespace =
         values.parsed(NAMESPACE, text -> Names.namespace("", text)).orElse(Names.DEFAULT);
-    var worker =
-        BuiltInHandlers.register(Worker.builder())
-            .namespace(namespace)
-            .queue(queue)
-            .kafkaProperties(values.pairs(KAFKA_PROPERTY));
+    var worker = BuiltInHandlers.register(Worker.builder()).namespace(namespace).queue(queue);
     values.number(CONCURRENCY, 1, Worker.MAX_CONCURRENCY).ifPresent(worker::concurrency);
     Duration drainTimeout = values.duration(DRAIN_TIMEOUT).orElse(Worker.DEFAULT_DRAIN_TIMEOUT);
     if (drainTimeout.compareTo(MAX_DRAIN_TIMEOUT) > 0) {
@@ -80,23 +76,37 @@ final class WorkerCommand {
     names.add(BuiltInHandlers.ECHO);
     Logging.toTerminal(values.isOn(VERBOSE));
 
-    Cluster cluster =
-        ServerKeys.kafka(values)
-            .map(
-                kafka ->
-                    Cluster.newBuilder().setKafka(kafka).setPrefix(Topics.DEFAULT_PREFIX).build())
-            .orElseGet(() -> invocation.client().cluster());
-    invocation.close();
-    worker.kafka(cluster.getKafka()).prefix(ServerKeys.prefix(values, cluster.getPrefix()));
+    String transport = chooseTransport(worker, invocation);
 
     Lifetime.run(
         lifetime -> {
           lifetime.add(handlers.start(worker, drainTimeout));
           invocation.terminal().line("Queue      " + namespace + "/" + queue);
           invocation.terminal().line("Handlers   " + String.join(", ", names));
-          invocation.terminal().line("Kafka      " + cluster.getKafka());
+          invocation.terminal().line(transport);
           invocation.terminal().ready();
           lifetime.awaitSignal();
         });
+  }
+
+  /** Returns a line that says which it is. */
+  private static String chooseTransport(Worker.Builder worker, Invocation invocation) {
+    var values = invocation.values();
+    Optional<String> kafka = ServerKeys.kafka(values);
+    if (kafka.isPresent()) {
+      worker
+          .kafka(kafka.get())
+          .kafkaProperties(values.pairs(KAFKA_PROPERTY))
+          .prefix(ServerKeys.prefix(values, Topics.DEFAULT_PREFIX));
+      return "Kafka      " + kafka.get();
+    }
+    String server = values.text(Invocation.SERVER).orElse(Invocation.DEFAULT_SERVER);
+    String prefix = invocation.client().cluster().getPrefix();
+    invocation.close();
+    if (!ServerKeys.prefix(values, prefix).equals(prefix)) {
+      throw values.bad(PREFIX, "the cluster at " + server + " has the prefix " + prefix);
+    }
+    worker.server(server);
+    return "Server     " + server;
   }
 }
