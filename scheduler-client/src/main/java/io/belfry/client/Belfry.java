@@ -2,6 +2,8 @@ package io.belfry.client;
 
 import static io.belfry.client.Calls.newRequestId;
 import static io.belfry.v1.ClusterServiceGrpc.getGetClusterMethod;
+import static io.belfry.v1.HistoryServiceGrpc.getExplainMethod;
+import static io.belfry.v1.HistoryServiceGrpc.getListEventsMethod;
 import static io.belfry.v1.HistoryServiceGrpc.getListRunsMethod;
 import static io.belfry.v1.ScheduleServiceGrpc.getBatchCreateSchedulesMethod;
 import static io.belfry.v1.ScheduleServiceGrpc.getBatchPauseSchedulesMethod;
@@ -28,8 +30,12 @@ import io.belfry.v1.Cluster;
 import io.belfry.v1.CreateScheduleRequest;
 import io.belfry.v1.DeleteScheduleRequest;
 import io.belfry.v1.Event;
+import io.belfry.v1.ExplainRequest;
+import io.belfry.v1.Explanation;
 import io.belfry.v1.GetClusterRequest;
 import io.belfry.v1.GetScheduleRequest;
+import io.belfry.v1.ListEventsRequest;
+import io.belfry.v1.ListEventsResponse;
 import io.belfry.v1.ListRunsRequest;
 import io.belfry.v1.ListRunsResponse;
 import io.belfry.v1.ListSchedulesRequest;
@@ -369,6 +375,25 @@ public final class Belfry implements AutoCloseable {
         token -> calls.call(getListRunsMethod(), request.toBuilder().setPageToken(token).build()),
         ListRunsResponse::getEventsList,
         ListRunsResponse::getNextPageToken);
+  }
+
+  /** The firings, attempts, skips and changes that match, latest event first. */
+  public Iterable<Event> history(ListEventsRequest filter) {
+    return new Pages<>(
+        filter.getPageToken(),
+        token -> calls.call(getListEventsMethod(), filter.toBuilder().setPageToken(token).build()),
+        ListEventsResponse::getEventsList,
+        ListEventsResponse::getNextPageToken);
+  }
+
+  /** What holds a schedule up now, or else what happened last, in a sentence or two. */
+  public Explanation why(String name) {
+    return why(ExplainRequest.newBuilder().setName(name).build());
+  }
+
+  /** Why a schedule did or did not run at the request's time. */
+  public Explanation why(ExplainRequest question) {
+    return calls.call(getExplainMethod(), question);
   }
 
   /** Watches one schedule. Returns once the watch has begun. */

@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import io.belfry.client.BelfryException;
 import io.belfry.node.cli.input.ApplyFile;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.input.QueueKeys;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.ScheduleResult;
@@ -23,6 +24,11 @@ final class ApplyCommand {
     UNCHANGED,
     FAILED;
 
+    /** What does not exist has the revision 0. */
+    static Outcome ofRevisions(long before, long after) {
+      return before == after ? UNCHANGED : before == 0 ? CREATED : UPDATED;
+    }
+
     String word() {
       return name().toLowerCase(Locale.ROOT);
     }
@@ -31,6 +37,7 @@ final class ApplyCommand {
   private final Invocation in;
   private final ApplyFile file;
   private final Map<Outcome, Long> calendars = new EnumMap<>(Outcome.class);
+  private final Map<Outcome, Long> queues = new EnumMap<>(Outcome.class);
   private final Map<Outcome, Long> schedules = new EnumMap<>(Outcome.class);
 
   private ApplyCommand(Invocation in) {
@@ -46,13 +53,16 @@ final class ApplyCommand {
         new Command(
                 "apply",
                 "Create or update what a YAML file declares.",
-                "The whole file is checked first. Its keys are the options of `create` and `calendar create`:",
+                "The whole file is checked first. Its keys are the options of `create`, `calendar create` and `queue set`:",
                 "",
                 "  schedules:",
                 "    - name: report",
                 "      when: daily at 04:17",
                 "      zone: Europe/Zurich",
-                "      topic: reports")
+                "      handler: report",
+                "      max-attempts: 3",
+                "  queues:",
+                "    - {name: default, concurrency: 4}")
             .options(FILE)
             .examples("belfry apply -f schedules.yaml"),
         in -> new ApplyCommand(in).run());
@@ -69,26 +79,30 @@ final class ApplyCommand {
             });
     try {
       file.calendars().forEach(this::apply);
+      // Limits come first, so that they bind the first runs.
+      file.queues().forEach(this::apply);
       in.client().applyAll(file.schedules(), this::count);
     } catch (BelfryException e) {
-      if (!calendars.isEmpty() || !schedules.isEmpty()) {
+      if (!calendars.isEmpty() || !queues.isEmpty() || !schedules.isEmpty()) {
         in.terminal().error("stopped partway; it is safe to apply the file again");
       }
       throw e;
     }
     in.print(this::asJson, this::printText);
+    EditCommands.warnOfMissing(in, file.undeclaredFollowUps());
   }
 
   private void apply(Calendar calendar) {
-    var before = CalendarCommands.find(in, calendar.getName());
-    Calendar after = in.client().calendars().apply(calendar);
-    Outcome outcome =
-        before
-            .map(
-                old ->
-                    old.getRevision() == after.getRevision() ? Outcome.UNCHANGED : Outcome.UPDATED)
-            .orElse(Outcome.CREATED);
-    calendars.merge(outcome, 1L, Long::sum);
+    long before =
+        CalendarCommands.find(in, calendar.getName()).map(Calendar::getRevision).orElse(0L);
+    long after = in.client().calendars().apply(calendar).getRevision();
+    calendars.merge(Outcome.ofRevisions(before, after), 1L, Long::sum);
+  }
+
+  private void apply(QueueKeys.Change change) {
+    long before = in.client().queues().get(change.queue().getName()).getRevision();
+    long after = QueueCommands.update(in, change).getRevision();
+    queues.merge(Outcome.ofRevisions(before, after), 1L, Long::sum);
   }
 
   private void count(ScheduleResult result) {
@@ -119,7 +133,10 @@ final class ApplyCommand {
     if (!calendars.isEmpty()) {
       in.terminal().line(summary("calendar", calendars));
     }
-    if (!schedules.isEmpty() || calendars.isEmpty()) {
+    if (!queues.isEmpty()) {
+      in.terminal().line(summary("queue", queues));
+    }
+    if (!schedules.isEmpty() || (calendars.isEmpty() && queues.isEmpty())) {
       in.terminal().line(summary("schedule", schedules));
     }
   }
@@ -136,6 +153,7 @@ final class ApplyCommand {
   private JsonObject asJson() {
     var json = new JsonObject();
     json.add("calendars", asJson(calendars));
+    json.add("queues", asJson(queues));
     json.add("schedules", asJson(schedules));
     return json;
   }

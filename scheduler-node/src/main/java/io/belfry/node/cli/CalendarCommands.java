@@ -2,7 +2,6 @@ package io.belfry.node.cli;
 
 import static io.belfry.node.cli.Invocation.clientCommand;
 
-import io.belfry.client.BelfryException;
 import io.belfry.core.recurrence.Zones;
 import io.belfry.node.cli.input.BadInput;
 import io.belfry.node.cli.input.CalendarKeys;
@@ -15,7 +14,6 @@ import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.CheckCalendarRequest;
-import io.grpc.Status;
 import java.util.List;
 import java.util.Optional;
 
@@ -88,14 +86,7 @@ final class CalendarCommands {
 
   /** The stored calendar, if there is one. */
   static Optional<Calendar> find(Invocation in, String name) {
-    try {
-      return Optional.of(in.client().calendars().get(name));
-    } catch (BelfryException e) {
-      if (e.code() != Status.Code.NOT_FOUND) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+    return Invocation.find(() -> in.client().calendars().get(name));
   }
 
   private static void create(Invocation in) {

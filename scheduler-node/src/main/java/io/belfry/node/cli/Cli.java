@@ -45,9 +45,15 @@ final class Cli {
                 List.of(DevCommand.command(), NodeCommand.command(), WorkerCommand.command()))
             .subcommands(EditCommands.all())
             .subcommands(ControlCommands.all())
+            .subcommands(RunCommands.all())
             .subcommands(QueryCommands.all())
+            .subcommands(HistoryCommands.all())
             .subcommands(
-                List.of(ApplyCommand.command(), NextCommand.command(), CalendarCommands.group()))
+                List.of(
+                    ApplyCommand.command(),
+                    NextCommand.command(),
+                    CalendarCommands.group(),
+                    QueueCommands.group()))
             .examples(
                 "belfry dev",
                 "belfry create hello --when \"every 1s\" --handler echo",
@@ -71,9 +77,9 @@ final class Cli {
       e.problems().forEach(terminal::error);
       return ExitCode.BAD_INPUT;
     } catch (InvalidFieldException e) {
-      return fail(ExitCode.BAD_INPUT, explain(e.field(), e.reason()));
+      return fail(ExitCode.BAD_INPUT, Fields.asOptions(e.field(), e.reason()));
     } catch (BelfryException e) {
-      return fail(ExitCode.of(e.code()), explain(e.field(), e.reason()));
+      return fail(ExitCode.of(e.code()), Fields.asOptions(e.field(), e.reason()));
     } catch (NoServer e) {
       return fail(ExitCode.UNAVAILABLE, e.getMessage());
     } catch (StartupException e) {
@@ -179,10 +185,5 @@ final class Cli {
     return commands.isEmpty()
         ? "unexpected argument " + quote(word) + "; put text with spaces or * in quotes" + help
         : "unknown command " + quote(word) + Words.suggestion(word, List.copyOf(commands)) + help;
-  }
-
-  /** Names the option that sets the API's field. */
-  private static String explain(String field, String reason) {
-    return field.isEmpty() ? reason : Fields.optionName(field) + ": " + reason;
   }
 }

@@ -29,12 +29,7 @@ final class ControlCommands {
                 .options(EditCommands.ETAG)
                 .examples("belfry skip nightly-report"),
             ControlCommands::skip),
-        clientCommand(
-            new Command("trigger", "Fire a schedule once, now, even if it is paused.")
-                .argument("NAME", "1", Selection.NAME_HELP)
-                .options(EditCommands.ETAG)
-                .examples("belfry trigger nightly-report"),
-            ControlCommands::trigger));
+        TriggerCommand.command());
   }
 
   private static Command pauseOrResume(String verb, String summary, String detail) {
@@ -99,19 +94,5 @@ final class ControlCommands {
         in,
         "Skipped the next firing of",
         in.client().skipNext(in.name(), EditCommands.etag(in, "")));
-  }
-
-  private static void trigger(Invocation in) {
-    var firing = in.client().trigger(in.name(), EditCommands.etag(in, ""));
-    in.print(
-        () -> Json.of(firing),
-        () ->
-            in.terminal()
-                .line(
-                    "Triggered %s at %s, firing %s"
-                        .formatted(
-                            Names.full("name", in.name()),
-                            Formats.utc(firing.getDueTime()),
-                            firing.getFiringId())));
   }
 }

@@ -3,6 +3,7 @@ package io.belfry.node.cli;
 import static io.belfry.node.cli.Invocation.clientCommand;
 
 import io.belfry.client.BelfryException;
+import io.belfry.core.shard.FollowUps;
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.input.ScheduleKeys;
 import io.belfry.node.cli.input.ScheduleUpdate;
@@ -11,6 +12,7 @@ import io.belfry.node.cli.output.ScheduleView;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.Millis;
 import io.grpc.Status;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -31,19 +33,20 @@ final class EditCommands {
             new Command(
                     "create",
                     "Create a schedule.",
-                    "It needs --when, and either --handler or --topic.")
+                    "It needs either --handler or --topic. Without --when, only triggers and follow-ups fire it.")
                 .argument("NAME", "1", Selection.NAME_HELP)
                 .options(ScheduleKeys.OPTIONS)
                 .examples(
                     "belfry create hello --when \"every 1s\" --handler echo",
                     "belfry create report --when \"17 4 * * MON-FRI\" --zone Europe/Zurich --topic reports",
-                    "belfry create remind --when \"in 20m\" --handler mail --payload '{\"user\": 7}'"),
+                    "belfry create remind --when \"in 20m\" --handler mail --payload '{\"user\": 7}'",
+                    "belfry create backup --when @daily --handler backup --timeout 2h --on-failure page"),
             EditCommands::create),
         clientCommand(
             new Command(
                     "update",
                     "Change a schedule.",
-                    "What is not given stays. Labels and headers are added to those it has.")
+                    "What is not given stays. Labels and headers are added to those it has; follow-ups replace them.")
                 .argument("NAME", "1", Selection.NAME_HELP)
                 .options(ScheduleKeys.OPTIONS)
                 .options(
@@ -68,6 +71,7 @@ final class EditCommands {
     Schedule schedule = ScheduleKeys.declared(in.namedValues(), in.defaultZone());
     Schedule created = in.client().create(schedule);
     report(in, "Created", created);
+    warnOfMissing(in, FollowUps.targetsOf(created.getName(), created.getPolicies()));
     long now = Millis.of(created.getCreateTime());
     if (created.getStatus().getNextTimesList().stream().anyMatch(time -> Millis.of(time) < now)) {
       in.warn(OVERDUE);
@@ -87,6 +91,16 @@ final class EditCommands {
               return in.client().update(changed.build(), "*");
             });
     report(in, "Updated", updated);
+    warnOfMissing(in, FollowUps.targetsOf(updated.getName(), updated.getPolicies()));
+  }
+
+  /** A misspelt follow-up would otherwise show only when it is needed. */
+  static void warnOfMissing(Invocation in, Collection<String> followUps) {
+    for (String name : followUps) {
+      if (Invocation.find(() -> in.client().get(name)).isEmpty()) {
+        in.warn("the follow-up " + name + " does not exist, and is skipped until it does");
+      }
+    }
   }
 
   /** Repeats a read and write that somebody else's change came between, unless --etag forbids. */

@@ -1,5 +1,6 @@
 package io.belfry.node.cli;
 
+import io.belfry.v1.RunState;
 import io.grpc.Status;
 
 /** How a command ended. Scripts rely on the numbers. */
@@ -7,10 +8,13 @@ enum ExitCode {
   OK(0, "done"),
   FAILED(1, "any other failure, or a server that could not run"),
   BAD_INPUT(2, "bad input: an option, an expression or a file"),
-  NOT_FOUND(3, "no such schedule or calendar"),
+  NOT_FOUND(3, "no such schedule, calendar, run or dead letter"),
   CONFLICT(4, "it exists, it has changed, or its state does not allow this"),
   UNAVAILABLE(5, "no answer from the server"),
-  DENIED(6, "`calendar check`: the calendar denies that time");
+  DENIED(6, "`calendar check`: the calendar denies that time"),
+  RUN_FAILED(7, "`trigger --wait`: the run failed"),
+  RUN_CANCELLED(8, "`trigger --wait`: the run was cancelled or replaced"),
+  RUN_UNKNOWN(9, "`trigger --wait`: the run's worker was lost, and it may run at most once");
 
   final int number;
   final String meaning;
@@ -27,6 +31,15 @@ enum ExitCode {
       case ALREADY_EXISTS, ABORTED, FAILED_PRECONDITION -> CONFLICT;
       case UNAVAILABLE, DEADLINE_EXCEEDED -> UNAVAILABLE;
       default -> FAILED;
+    };
+  }
+
+  static ExitCode of(RunState end) {
+    return switch (end) {
+      case RUN_STATE_SUCCEEDED, RUN_STATE_PUBLISHED -> OK;
+      case RUN_STATE_FAILED -> RUN_FAILED;
+      case RUN_STATE_CANCELLED, RUN_STATE_REPLACED -> RUN_CANCELLED;
+      default -> RUN_UNKNOWN;
     };
   }
 

@@ -4,8 +4,11 @@ import com.google.common.base.Suppliers;
 import com.google.gson.JsonElement;
 import io.belfry.client.Belfry;
 import io.belfry.client.BelfryException;
+import io.belfry.core.recurrence.Zones;
+import io.belfry.node.cli.input.BadInput;
 import io.belfry.node.cli.input.Fields;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.input.PastKeys;
 import io.belfry.node.cli.input.Place;
 import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.input.ScheduleKeys;
@@ -13,10 +16,16 @@ import io.belfry.node.cli.input.Values;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.Terminal;
+import io.belfry.v1.Schedule;
 import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Names;
+import io.grpc.Status;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +38,9 @@ final class Invocation implements AutoCloseable {
           "HOST:PORT",
           "A node, or several separated by commas. Default: " + DEFAULT_SERVER + ".");
   static final Key TIMEOUT =
-      Key.text("timeout", "DURATION", "How long to retry a request. Default: 30s.");
+      Key.text("request-timeout", "DURATION", "How long to retry a request. Default: 30s.");
+  static final Key ACTOR =
+      Key.text("actor", "NAME", "Who the history says made a change. Default: user@host.");
   static final Key OUTPUT = Key.text("output", "FORMAT", "text (the default) or json.").or('o');
 
   /** Long enough for a cold JVM on a busy machine. A port that is closed fails at once. */
@@ -44,6 +55,7 @@ final class Invocation implements AutoCloseable {
   private final List<String> warnings = new ArrayList<>();
   private long warningCount;
   private @Nullable Belfry client;
+  private @Nullable ZoneId zone;
   private ExitCode exitCode = ExitCode.OK;
 
   Invocation(List<String> arguments, Values values, Terminal terminal) {
@@ -58,7 +70,7 @@ final class Invocation implements AutoCloseable {
 
   /** A command that speaks to a node. */
   static Command clientCommand(Command command, Command.Action action) {
-    return command.settings(SERVER, TIMEOUT, OUTPUT).does(action);
+    return command.settings(SERVER, TIMEOUT, ACTOR, OUTPUT).does(action);
   }
 
   List<String> arguments() {
@@ -68,6 +80,20 @@ final class Invocation implements AutoCloseable {
   /** The first positional argument. */
   String name() {
     return arguments.get(0);
+  }
+
+  /** The first positional argument of a command that can do without, or else "". */
+  String nameIfAny() {
+    if (arguments.contains("")) {
+      throw new BadInput("NAME: is empty; leave it out to select every schedule");
+    }
+    return arguments.isEmpty() ? "" : name();
+  }
+
+  /** The first positional argument with its namespace. */
+  String fullName() {
+    String namespace = name().contains("/") ? "" : values.text(Selection.NAMESPACE).orElse("");
+    return Names.full("name", namespace.isEmpty() ? name() : namespace + "/" + name());
   }
 
   Values values() {
@@ -82,6 +108,34 @@ final class Invocation implements AutoCloseable {
   /** Asks the cluster for its default zone, once, and only if that is needed. */
   Supplier<String> defaultZone() {
     return Suppliers.memoize(() -> client().cluster().getDefaultZone());
+  }
+
+  /** The zone of the schedule that is named or, if there is none, the cluster's. */
+  ZoneId zone() {
+    if (zone == null) {
+      var schedule =
+          arguments.isEmpty() ? Optional.<Schedule>empty() : find(() -> client().get(fullName()));
+      zone =
+          Zones.parse(
+              "zone", schedule.map(found -> found.getTiming().getZone()).orElseGet(defaultZone()));
+    }
+    return zone;
+  }
+
+  PastKeys pastKeys() {
+    return new PastKeys(values, this::zone, Instant.now());
+  }
+
+  /** What a read returns, unless there is no such thing. */
+  static <T> Optional<T> find(Supplier<T> read) {
+    try {
+      return Optional.of(read.get());
+    } catch (BelfryException e) {
+      if (e.code() != Status.Code.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   Terminal terminal() {
@@ -117,11 +171,7 @@ final class Invocation implements AutoCloseable {
 
   /** Reports one item of a batch that failed, and goes on. */
   void failed(String item, BelfryException failure) {
-    terminal.error(
-        item
-            + ": "
-            + (failure.field().isEmpty() ? "" : Fields.keyName(failure.field()) + ": ")
-            + failure.reason());
+    terminal.error(item + ": " + Fields.asKeys(failure.field(), failure.reason()));
     endWith(ExitCode.of(failure.code()));
   }
 
@@ -132,8 +182,9 @@ final class Invocation implements AutoCloseable {
       try {
         client = Belfry.connect(values.text(SERVER).orElse(DEFAULT_SERVER), timeout);
       } catch (InvalidFieldException e) {
-        throw values.bad(e.field().equals(TIMEOUT.name()) ? TIMEOUT : SERVER, e.reason());
+        throw values.bad(e.field().equals("timeout") ? TIMEOUT : SERVER, e.reason());
       }
+      client = values.parsed(ACTOR, client::as).orElse(client);
       try {
         client.checkReachable(values.has(TIMEOUT) ? timeout : CONNECT_LIMIT);
       } catch (BelfryException e) {

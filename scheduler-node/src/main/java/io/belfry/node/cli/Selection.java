@@ -7,6 +7,9 @@ import io.belfry.wire.Names;
 /** The options that pick schedules out of many. */
 final class Selection {
   static final String NAME_HELP = "NAMESPACE/NAME, or NAME in the namespace `default`.";
+  static final String ONLY_HELP = "Only this schedule. Default: all in the namespace.";
+  static final int MAX_PAGE = 1000;
+  static final Key PREFIX = Key.text("prefix", "TEXT", "Only names that start with this.");
   static final Key NAMESPACE =
       Key.text("namespace", "NAME", "The namespace to look in. Default: default.").or('n');
   static final Key ALL_NAMESPACES =

@@ -33,7 +33,30 @@ class CliTest {
           --server,a:1,list | options go after the command
           get | missing required parameter: 'NAME'
           create,x,--when,every,5s | unexpected argument "5s"
-          create,x,--handler,h | --when: a value is required
+          create,x,--handler,h,--when, | --when: a value is required
+          create,x,--handler,h,--count,3 | --count: goes with --when
+          create,x,--handler,h,--overlap,queue | --overlap: expected one of skip, allow, buffer-one
+          create,x,--handler,h,--max-attempts,0 | --max-attempts: expected a whole number from 1
+          create,x,--handler,h,--timeout,10ms | --timeout: must be at least 1 s
+          create,x,--handler,h,--at-most-once,--max-attempts,3 | --max-attempts: contradicts --at-most-once
+          create,x,--handler,h,--missed,skip,--catch-up-window,1h | --catch-up-window: contradicts --missed:
+          create,x,--topic,t,--overlap,allow | --overlap: contradicts --topic
+          create,x,--handler,h,--on-failure,x | --on-failure: would make a cycle
+          create,x,--handler,h,--on-failure,other/timing.zone | "other/timing.zone" is not in the namespace
+          cancel,x, | ID: expected 8 to 32 hex digits
+          redrive,x,9f3c | ID: expected 8 to 32 hex digits
+          backfill,x | --from: a value is required
+          backfill,x,--from,last week | --from: expected a time
+          backfill,x,--from,1h ago,--to,2h ago | --to: is before --from
+          backfill,x,--from,1h ago,--rate,0 | --rate: expected a whole number from 1 to 10000
+          queue,set,q | nothing to change
+          queue,set,q,--rate,NaN | --rate: expected a rate such as
+          queue,set,q,--rate,1/w | --rate: expected 0, or a rate from 1/d
+          queue,set,Mail,--rate,1 | NAME: "Mail" is not a valid queue
+          history,--state,broken | --state: expected one of
+          history, | NAME: is empty
+          list,--actor,José | --actor: "José" is not 1 to 128 printable ASCII
+          list,--request-timeout,0 | --request-timeout: must be more than zero
           create,x,--when,@daily | --handler: give either a topic or a handler
           create,x,--when,@daily,--topic,t,--handler,h | --topic: give either
           create,x,--when,@daily,--topic,t,--queue,q | --queue: goes with a handler

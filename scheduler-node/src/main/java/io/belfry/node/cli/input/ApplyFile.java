@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.protobuf.InvalidProtocolBufferException;
+import io.belfry.core.shard.FollowUps;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.Names;
@@ -14,15 +16,19 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The schedules and calendars that some YAML files declare, read and checked as a whole. */
+/**
+ * The schedules, calendars and queues that some YAML files declare, read and checked as a whole.
+ */
 public final class ApplyFile {
   private static final int MAX_PROBLEMS = 20;
-  private static final List<String> SECTIONS = List.of("schedules", "calendars");
+  private static final List<String> SECTIONS = List.of("schedules", "calendars", "queues");
 
   private final Supplier<String> defaultZone;
   private final Consumer<String> warnings;
@@ -30,7 +36,11 @@ public final class ApplyFile {
   private final Map<String, Place.Line> scheduleLines = new HashMap<>();
   private final Map<String, Place.Line> calendarLines = new HashMap<>();
   private final Map<String, Place.Line> calendarUses = new LinkedHashMap<>();
+  private final Map<String, Place.Line> queueLines = new HashMap<>();
   private final List<Calendar> calendars = new ArrayList<>();
+  private final List<QueueKeys.Change> queues = new ArrayList<>();
+  private final Set<String> withoutWhen = new LinkedHashSet<>();
+  private final Set<String> followUps = new LinkedHashSet<>();
 
   /** Serialised, in which form half a million take tens of megabytes, not hundreds. */
   private final List<byte[]> schedules = new ArrayList<>();
@@ -68,6 +78,11 @@ public final class ApplyFile {
     if (!result.problems.isEmpty()) {
       throw new BadInput(result.problems);
     }
+    for (String name : Sets.difference(result.withoutWhen, result.followUps)) {
+      warnings.accept(
+          "%s: %s has no \"when\", so only triggers and follow-ups fire it; if that is meant, write \"when: never\""
+              .formatted(result.lineOfSchedule(name), name));
+    }
     return result;
   }
 
@@ -80,6 +95,10 @@ public final class ApplyFile {
     return calendars;
   }
 
+  public List<QueueKeys.Change> queues() {
+    return queues;
+  }
+
   public Place.Line lineOfSchedule(String fullName) {
     return requireNonNull(scheduleLines.get(fullName));
   }
@@ -89,9 +108,14 @@ public final class ApplyFile {
     return Maps.filterKeys(calendarUses, name -> !calendarLines.containsKey(name));
   }
 
+  /** The schedules that are named as follow-ups, but not declared. */
+  public Set<String> undeclaredFollowUps() {
+    return Sets.difference(followUps, scheduleLines.keySet());
+  }
+
   private void readDocument(YamlFile yaml) {
     yaml.forEachKey(
-        "\"schedules:\" or \"calendars:\" at the top",
+        "\"schedules:\", \"calendars:\" or \"queues:\" at the top",
         (section, line) -> {
           switch (section) {
             case "schedules" ->
@@ -102,6 +126,10 @@ public final class ApplyFile {
                 yaml.forEachMapping(
                     "calendars, each starting with \"- name: ...\"",
                     collectingProblems(this::addCalendar));
+            case "queues" ->
+                yaml.forEachMapping(
+                    "queues, each starting with \"- name: ...\"",
+                    collectingProblems(this::addQueue));
             default -> throw Values.unknownKey(section, SECTIONS, line);
           }
         });
@@ -121,9 +149,14 @@ public final class ApplyFile {
   }
 
   private void addSchedule(Value.Mapping item) {
-    Schedule schedule = ScheduleKeys.declared(Values.of(item, ScheduleKeys.IN_FILE), defaultZone);
+    var values = Values.of(item, ScheduleKeys.IN_FILE);
+    Schedule schedule = ScheduleKeys.declared(values, defaultZone);
     declare(scheduleLines, schedule.getName(), item.place());
     schedules.add(schedule.toByteArray());
+    if (!values.has(TimingKeys.WHEN)) {
+      withoutWhen.add(schedule.getName());
+    }
+    followUps.addAll(FollowUps.targetsOf(schedule.getName(), schedule.getPolicies()));
     String calendar = schedule.getTiming().getCalendar();
     if (!calendar.isEmpty()) {
       calendarUses.putIfAbsent(
@@ -135,6 +168,12 @@ public final class ApplyFile {
     Calendar calendar = CalendarKeys.declared(Values.of(item, CalendarKeys.IN_FILE), warnings);
     declare(calendarLines, calendar.getName(), item.place());
     calendars.add(calendar);
+  }
+
+  private void addQueue(Value.Mapping item) {
+    var change = QueueKeys.declared(Values.of(item, QueueKeys.IN_FILE));
+    declare(queueLines, change.queue().getName(), item.place());
+    queues.add(change);
   }
 
   private static void declare(Map<String, Place.Line> lines, String name, Place.Line line) {

@@ -2,6 +2,7 @@ package io.belfry.node.cli.input;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
+import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Longs;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
@@ -64,7 +65,8 @@ public final class Scalars {
     return total;
   }
 
-  private static long millisOf(String unit) {
+  /** Zero for what is no unit. */
+  static long millisOf(String unit) {
     return switch (unit) {
       case "ms" -> 1;
       case "s", "sec", "second", "seconds" -> 1000;
@@ -78,11 +80,16 @@ public final class Scalars {
 
   /** The index of the word that the text is, in any letter case. */
   public static int choice(String text, List<String> words) {
-    int index = words.indexOf(folded(text));
+    int index = words.indexOf(folded(text).replace('_', '-'));
     if (index < 0) {
       throw wrong(text, "one of " + String.join(", ", words));
     }
     return index;
+  }
+
+  /** The value of the word that the text is. */
+  static <T> T choice(String text, ImmutableMap<String, T> words) {
+    return words.values().asList().get(choice(text, words.keySet().asList()));
   }
 
   /** The number of the enum's value that {@link #word} spells so. */
@@ -96,7 +103,7 @@ public final class Scalars {
     return value.name().equals("UNRECOGNIZED") ? "unknown" : word(value.getValueDescriptor());
   }
 
-  private static String word(EnumValueDescriptor value) {
+  public static String word(EnumValueDescriptor value) {
     int prefix = value.getType().getValues().get(0).getName().length() - "UNSPECIFIED".length();
     return folded(value.getName().substring(prefix)).replace('_', '-');
   }

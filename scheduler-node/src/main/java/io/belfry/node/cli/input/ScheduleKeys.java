@@ -5,6 +5,7 @@ import com.google.protobuf.ByteString;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Timings;
 import io.belfry.core.shard.ScheduleRules;
+import io.belfry.v1.Policies;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Millis;
@@ -38,6 +39,7 @@ public final class ScheduleKeys {
       ImmutableList.<Key>builder()
           .add(TimingKeys.WHEN, HANDLER, QUEUE, TOPIC, PAYLOAD, PAYLOAD_FILE, HEADER, LABEL, PAUSED)
           .addAll(TimingKeys.MODIFIERS)
+          .addAll(PolicyKeys.ALL)
           .add(KEEP_COMPLETED)
           .build();
   static final List<Key> IN_FILE = ImmutableList.<Key>builder().add(NAME).addAll(OPTIONS).build();
@@ -47,8 +49,10 @@ public final class ScheduleKeys {
   /** A whole schedule with its full name, checked as far as that can be done without a cluster. */
   public static Schedule declared(Values values, Supplier<String> defaultZone) {
     values.required(NAME);
-    values.required(TimingKeys.WHEN);
     var schedule = Schedule.newBuilder();
+    if (!values.has(TimingKeys.WHEN)) {
+      schedule.setTiming(TimingKeys.never(values));
+    }
     values.parsed(NAME, text -> Names.full("", text)).ifPresent(schedule::setName);
     payload(values).ifPresent(schedule::setPayload);
     return merge(schedule, values, defaultZone);
@@ -71,6 +75,10 @@ public final class ScheduleKeys {
   static Schedule merge(Schedule.Builder schedule, Values values, Supplier<String> defaultZone) {
     mergeTarget(schedule, values);
     schedule.setTiming(TimingKeys.merge(schedule.getTiming(), values, defaultZone));
+    schedule.setPolicies(PolicyKeys.merge(schedule.getPolicies(), values));
+    if (schedule.getPolicies().equals(Policies.getDefaultInstance())) {
+      schedule.clearPolicies();
+    }
     schedule.putAllHeaders(values.pairs(HEADER)).putAllLabels(values.pairs(LABEL));
     values.parsed(PAUSED, Scalars::toggle).ifPresent(schedule::setPaused);
     values

@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import io.belfry.core.recurrence.Timings;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.InvalidFieldException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class ScheduleUpdate {
           .put("jitter", schedule -> schedule.getTimingBuilder().clearJitter())
           .put("calendar", schedule -> schedule.getTimingBuilder().clearCalendar().clearOnDenied())
           .put("on-denied", schedule -> schedule.getTimingBuilder().clearOnDenied())
+          .putAll(policyClearings())
           .put("keep-completed", Schedule.Builder::clearKeepCompleted)
           .buildOrThrow();
 
@@ -39,9 +41,7 @@ public final class ScheduleUpdate {
       Key.list(
           "clear",
           "KEY",
-          "Go back to the default of "
-              + String.join(", ", CLEARABLE.keySet())
-              + ". May be repeated.");
+          "Go back to the default of an option, such as end, labels or timeout. May be repeated.");
   public static final Key REMOVE_LABEL =
       Key.list("remove-label", "KEY", "Remove a label. May be repeated.");
   public static final Key REMOVE_HEADER =
@@ -57,11 +57,7 @@ public final class ScheduleUpdate {
       throw new BadInput("nothing to change; give an option such as --when");
     }
     this.values = values;
-    this.clearings =
-        values.each(
-            CLEAR,
-            text ->
-                CLEARABLE.values().asList().get(Scalars.choice(text, CLEARABLE.keySet().asList())));
+    this.clearings = values.each(CLEAR, text -> Scalars.choice(text, CLEARABLE));
     this.payload = ScheduleKeys.payload(values);
   }
 
@@ -78,6 +74,16 @@ public final class ScheduleUpdate {
         .forEach(schedule::removeHeaders);
     payload.ifPresent(schedule::setPayload);
     return ScheduleKeys.merge(schedule, values, defaultZone);
+  }
+
+  private static Map<String, Consumer<Schedule.Builder>> policyClearings() {
+    var clearings = new LinkedHashMap<String, Consumer<Schedule.Builder>>();
+    for (Key key : PolicyKeys.ALL) {
+      clearings.put(
+          key.name(),
+          schedule -> schedule.getPoliciesBuilder().clearField(PolicyKeys.fieldOf(key)));
+    }
+    return clearings;
   }
 
   private static String present(String key, Map<String, String> pairs) {

@@ -23,6 +23,9 @@ public final class Times {
               + "(?:(?:T| +)(?<hour>\\d\\d?)(?<rest>:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)"
               + " *(?<offset>Z|UTC|[+-]\\d\\d(?::?\\d\\d)?)?)?");
 
+  private static final Pattern RECENT =
+      Pattern.compile("(?<day>today|yesterday)? *(?<time>\\d\\d?:\\d\\d(?::\\d\\d)?)?");
+
   private Times() {}
 
   /** A bare date is its first instant. The zone is asked for only if the text has no offset. */
@@ -33,6 +36,34 @@ public final class Times {
   /** As {@link #start}, but a bare date is its last instant, so that the day is included. */
   static Timestamp end(String text, Supplier<ZoneId> zone) {
     return parse(text, zone, true);
+  }
+
+  /**
+   * Also reads {@code now}, {@code 2h ago}, {@code yesterday}, {@code today 13:15}, and {@code
+   * 13:15} for the latest such time.
+   */
+  static Timestamp past(String text, Supplier<ZoneId> zone, Instant now, boolean endOfDay) {
+    String folded = Scalars.folded(text);
+    if (folded.equals("now") || folded.endsWith(" ago")) {
+      String ago =
+          folded.equals("now") ? "0" : folded.substring(0, folded.length() - " ago".length());
+      return Millis.toTimestamp(now.minus(Scalars.duration(ago)).toEpochMilli());
+    }
+    var parts = RECENT.matcher(folded);
+    if (folded.isEmpty() || !parts.matches()) {
+      if (!TIME.matcher(folded.toUpperCase(Locale.ROOT)).matches()) {
+        throw Scalars.wrong(
+            text, "a time such as 2027-06-06 13:15, 13:15, yesterday or \"2h ago\"");
+      }
+      return parse(text, zone, endOfDay);
+    }
+    String day = parts.group("day");
+    String time = parts.group("time") == null ? "" : " " + parts.group("time");
+    var today = LocalDate.ofInstant(now, zone.get());
+    Timestamp onToday = parse(today + time, zone, endOfDay);
+    boolean yesterday =
+        day == null ? Millis.of(onToday) > now.toEpochMilli() : day.equals("yesterday");
+    return yesterday ? parse(today.minusDays(1) + time, zone, endOfDay) : onToday;
   }
 
   private static Timestamp parse(String text, Supplier<ZoneId> zone, boolean endOfDay) {

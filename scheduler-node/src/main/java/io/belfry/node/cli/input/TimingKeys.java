@@ -19,7 +19,7 @@ public final class TimingKeys {
       Key.text(
           "when",
           "EXPR",
-          "A cron line, \"every 30s\", \"daily at 04:17\", \"in 20m\", an RRULE and so on.");
+          "A cron line, \"every 30s\", \"daily at 04:17\", \"in 20m\", an RRULE and so on, or never.");
   public static final Key ZONE =
       Key.text(
           "zone", "ZONE", "An IANA name, UTC or GMT+8. Default: the default-zone setting, or UTC.");
@@ -59,7 +59,25 @@ public final class TimingKeys {
       List.of(
           ZONE, START, END, COUNT, DIALECT, GAP, REPEAT, IMMEDIATELY, JITTER, CALENDAR, ON_DENIED);
 
+  private static final String NEVER = "never";
+  private static final List<Key> NEED_TIMES =
+      List.of(START, END, COUNT, DIALECT, GAP, REPEAT, IMMEDIATELY, JITTER);
+
   private TimingKeys() {}
+
+  public static boolean isNever(Timing timing) {
+    return Scalars.folded(timing.getExpression()).equals(NEVER);
+  }
+
+  /** The timing of values with no {@link #WHEN}, unless others show that it was forgotten. */
+  static Timing never(Values values) {
+    for (Key key : NEED_TIMES) {
+      if (values.has(key)) {
+        throw values.bad(key, "goes with " + values.spell(WHEN));
+      }
+    }
+    return Timing.newBuilder().setExpression(NEVER).build();
+  }
 
   /**
    * The base with the given values set. Throws {@link BadInput} or {@link InvalidFieldException}.
@@ -68,7 +86,9 @@ public final class TimingKeys {
    */
   public static Timing merge(Timing base, Values values, Supplier<String> defaultZone) {
     var timing = base.toBuilder();
-    values.text(WHEN).ifPresent(timing::setExpression);
+    if (values.has(WHEN)) {
+      timing.setExpression(values.required(WHEN));
+    }
     values.parsed(ZONE, text -> Zones.parse("", text).getId()).ifPresent(timing::setZone);
     values
         .parsed(COUNT, text -> Scalars.number(text, 1, Long.MAX_VALUE))

@@ -188,6 +188,11 @@ public final class Values {
     return pairs;
   }
 
+  /** The key as the user would write it among these values. */
+  String spell(Key key) {
+    return place.spell(key);
+  }
+
   public BadInput bad(Key key, String reason) {
     return bad(key, placeOf(key), reason);
   }

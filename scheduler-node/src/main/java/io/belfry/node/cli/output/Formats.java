@@ -1,7 +1,9 @@
 package io.belfry.node.cli.output;
 
+import com.google.common.collect.Lists;
 import com.google.protobuf.Timestamp;
 import io.belfry.wire.Millis;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -59,6 +61,17 @@ public final class Formats {
       }
     }
     return text.isEmpty() ? "0ms" : text.toString();
+  }
+
+  /** In the shortest unit that makes it a whole number, or else as a fraction a second. */
+  static String rate(double perSecond) {
+    for (var unit : Lists.reverse(UNITS)) {
+      double count = perSecond * unit.getValue() / 1000;
+      if (unit.getValue() >= 1000 && count > 0.5 && Math.abs(count - Math.rint(count)) < 1e-9) {
+        return Math.round(count) + "/" + unit.getKey();
+      }
+    }
+    return BigDecimal.valueOf(perSecond).stripTrailingZeros().toPlainString() + "/s";
   }
 
   public static String count(long count, String noun) {

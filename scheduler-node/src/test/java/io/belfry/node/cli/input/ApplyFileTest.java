@@ -8,10 +8,16 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.protobuf.util.Timestamps;
 import io.belfry.client.Belfry;
+import io.belfry.client.When;
+import io.belfry.v1.MissedPolicy;
+import io.belfry.v1.OverlapPolicy;
+import io.belfry.v1.Policies;
 import io.belfry.v1.Schedule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -71,6 +77,65 @@ class ApplyFileTest {
         .containsExactly(expected);
     Files.writeString(file(), PLAIN, UTF_16);
     assertThat(read().schedules()).containsExactly(expected);
+  }
+
+  @Test
+  void everyPolicyHasAKeyAndABuilderMethod() throws IOException {
+    var file =
+        read(
+            """
+            schedules:
+              - {name: a, when: never, handler: h, missed: all, missed-after: 5s, catch-up-window: 1h,
+                 overlap: buffer-all, max-attempts: 3, retry-delay: 2s, max-retry-delay: 1m, timeout: 0,
+                 pause-after-failures: 4, succeed-by: 2h, on-success: [b, c], on-failure: d,
+                 on-conforming: "e, f", on-nonconforming: [g]}
+              - {name: b, handler: h, at-most-once: yes}
+            """);
+
+    assertThat(PolicyKeys.ALL)
+        .map(PolicyKeys::fieldOf)
+        .isEqualTo(Policies.getDescriptor().getFields());
+    assertThat(file.schedules())
+        .containsExactly(
+            Belfry.schedule("default/a")
+                .when(When.never())
+                .handler("h")
+                .missed(MissedPolicy.MISSED_POLICY_ALL)
+                .missedAfter(Duration.ofSeconds(5))
+                .catchUpWindow(Duration.ofHours(1))
+                .overlap(OverlapPolicy.OVERLAP_POLICY_BUFFER_ALL)
+                .maxAttempts(3)
+                .retryDelay(Duration.ofSeconds(2))
+                .maxRetryDelay(Duration.ofMinutes(1))
+                .timeout(Duration.ZERO)
+                .pauseAfterFailures(4)
+                .succeedBy(Duration.ofHours(2))
+                .onSuccess("b", "c")
+                .onFailure("d")
+                .onConforming("e", "f")
+                .onNonconforming("g")
+                .build(),
+            Belfry.schedule("default/b").when(When.never()).handler("h").atMostOnce().build());
+  }
+
+  @Test
+  void aScheduleThatNothingInTheFileFiresGetsAWarning() throws IOException {
+    Files.writeString(
+        file(),
+        """
+        schedules:
+          - {name: forgotten, handler: h, on-success: second}
+          - {name: second, handler: h}
+          - {name: manual, when: never, handler: h}
+        """);
+    var warnings = new ArrayList<String>();
+
+    ApplyFile.read(List.of(file()), () -> "UTC", warnings::add);
+
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains(":2: default/forgotten has no \"when\"");
   }
 
   @Test
@@ -149,7 +214,11 @@ class ApplyFileTest {
           `\ttopic: t` | :9: not valid YAML: found a tab
           `  - when: */5 * * * *` | in quotes
           `  - when: @daily` | in quotes
-          `  - {name: b, topic: t}` | :9: when: a value is required
+          `  - {name: b, topic: t, start: 2027-01-01}` | :9: start: goes with when
+          `    max-attempts: 2` | :9: max-attempts: contradicts topic
+          `  - {name: b, handler: h, retry-delay: 1h, max-retry-delay: 1m}` | :9: retry-delay: contradicts max-retry-delay
+          `queues: [{name: q, rate: fast}]` | :9: rate: expected a rate
+          `queues: [{name: q}, {name: default/q}]` | :9: "default/q" is declared twice
           `  - {name: default/007, when: in 1m, topic: t}` | :9: "default/007" is declared twice
           `  - hello` | :9: expected schedules
           `schedule: []` | :9: unknown key "schedule"; did you mean "schedules"?
