@@ -32,8 +32,13 @@ public final class Ports {
       bind(address, port);
     } catch (IOException e) {
       throw new StartupException(
-          cannot + e.getMessage() + "; free that port or choose another with --port", e);
+          cannot + reason(e) + "; free that port or choose another with --port", e);
     }
+  }
+
+  /** Why a port cannot be had. "Already" would fool a script that waits for the word "ready". */
+  public static String reason(IOException failure) {
+    return String.valueOf(failure.getMessage()).replace("already ", "");
   }
 
   /** A port that the system finds free at this moment. */

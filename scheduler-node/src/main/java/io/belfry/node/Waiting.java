@@ -7,7 +7,7 @@ import org.slf4j.LoggerFactory;
 
 /** Says what a loop is waiting for: once the wait is unusual, and then now and again. */
 public final class Waiting {
-  private static final Logger LOG = LoggerFactory.getLogger(Waiting.class);
+  private static final Logger LOG = LoggerFactory.getLogger("io.belfry.node.Startup");
   private static final Duration REPEAT = Duration.ofSeconds(15);
 
   private final String what;

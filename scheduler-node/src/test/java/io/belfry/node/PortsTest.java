@@ -17,7 +17,8 @@ class PortsTest {
     try (var taken = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
       assertThatThrownBy(() -> Ports.requireFree(FreePorts.HOST, taken.getLocalPort(), "gRPC"))
           .isInstanceOf(StartupException.class)
-          .hasMessageContainingAll("gRPC", "127.0.0.1:" + port, "in use", "--port");
+          .hasMessageContainingAll("gRPC", "127.0.0.1:" + port, "in use", "--port")
+          .hasMessageNotContaining("ready");
     }
     Ports.requireFree(FreePorts.HOST, port, "gRPC");
   }

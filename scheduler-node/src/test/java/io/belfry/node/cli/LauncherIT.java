@@ -79,6 +79,22 @@ class LauncherIT {
   }
 
   @Test
+  void generatedCodeIsDroppedOnlyWhenAProtoFileHasChanged() throws IOException {
+    Path proto = write(tree.resolve("proto/src/main/a.proto"), "message Old {}");
+    finish(start()).text();
+    Path generated = write(tree.resolve("proto/target/generated-sources/Old.java"), "");
+
+    age(jar(), Duration.ofHours(3));
+    finish(start()).text();
+    assertThat(generated).exists();
+
+    write(proto, "message New {}");
+    age(jar(), Duration.ofHours(3));
+    finish(start()).text();
+    assertThat(generated).doesNotExist();
+  }
+
+  @Test
   void aSourceFromTheFutureIsBuiltOnlyWhenItChanges() throws IOException {
     age(source, Duration.ofDays(-1));
     finish(start()).text();
