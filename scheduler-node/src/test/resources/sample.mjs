@@ -27,5 +27,8 @@ async function act(task, { signal, progress }) {
 }
 
 const worker = new Worker({ servers: servers.split(','), queue, handlers: { [name]: act } });
-process.once('SIGTERM', () => worker.close().then(() => process.exit()));
+process.once('SIGTERM', () => {
+  worker.close().then(() => process.exit());
+  console.log('is draining');
+});
 console.log('ready');

@@ -15,6 +15,8 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs the handlers of one queue. It talks either to the nodes or, with {@code
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Worker implements AutoCloseable {
+  private static final Logger log = LoggerFactory.getLogger(Worker.class);
+
   public static final int DEFAULT_CONCURRENCY = 16;
   public static final int MAX_CONCURRENCY = 4096;
 
@@ -79,6 +83,14 @@ public final class Worker implements AutoCloseable {
   public void close() {
     dispatcher.drain();
     transport.leaveQueue();
+    int running = dispatcher.active().size();
+    if (running > 0) {
+      log.info(
+          "Worker {} is draining: it gives {} runs up to {} s",
+          id,
+          running,
+          drainTimeout.toSeconds());
+    }
     try {
       try {
         try {

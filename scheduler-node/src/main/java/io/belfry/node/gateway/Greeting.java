@@ -18,8 +18,10 @@ record Greeting(String name, int concurrency, Service service) {
 
   /** Throws {@link InvalidFieldException}. */
   static Greeting of(WorkerHello hello) {
-    if (hello.getName().length() > MAX_NAME) {
-      throw new InvalidFieldException("hello.name", "may have at most 100 characters");
+    if (hello.getName().length() > MAX_NAME
+        || hello.getName().chars().anyMatch(Character::isISOControl)) {
+      throw new InvalidFieldException(
+          "hello.name", "use at most 100 characters, none of them a control character");
     }
     if (hello.getHandlersCount() < 1 || hello.getHandlersCount() > Worker.MAX_HANDLERS) {
       throw new InvalidFieldException(

@@ -58,6 +58,7 @@ class GatewayTest {
     assertRefused("hello.queue: ", request(hello().setQueue("Mail")));
     assertRefused("hello.namespace: ", request(hello().setNamespace("-")));
     assertRefused("hello.name: ", request(hello().setName("x".repeat(101))));
+    assertRefused("hello.name: ", request(hello().setName("two\nlines")));
     assertRefused("hello.handlers: ", request(hello().clearHandlers()));
     assertRefused("hello.handlers: ", request(hello().addHandlers("a b")));
     assertRefused("hello.concurrency: ", request(hello().setConcurrency(4097)));

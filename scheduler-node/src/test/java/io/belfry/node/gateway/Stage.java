@@ -66,6 +66,10 @@ final class Stage implements AutoCloseable {
     }
   }
 
+  synchronized TestCluster.Member anotherNode() {
+    return cluster.startOne();
+  }
+
   ChildProcess worker(Kind kind, String queue) {
     return worker(kind, queue, HANDLER, node.address());
   }

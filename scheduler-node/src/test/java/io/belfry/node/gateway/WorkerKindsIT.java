@@ -16,7 +16,8 @@ import io.belfry.node.gateway.Stage.Kind;
 import io.belfry.node.testing.ChildProcess;
 import io.belfry.node.testing.Eventually;
 import io.belfry.node.testing.FreePorts;
-import io.belfry.node.testing.SharedServers;
+import io.belfry.node.testing.TcpProxy;
+import io.belfry.node.testing.TestCluster.Member;
 import io.belfry.v1.Run;
 import io.belfry.wire.WorkerProtocol;
 import io.opentelemetry.api.GlobalOpenTelemetry;
@@ -35,8 +36,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -75,7 +79,7 @@ class WorkerKindsIT {
     }
     for (Kind kind : List.of(Kind.GRPC, Kind.NODE_JS)) {
       tests.add(begin("frozen", kind, this::isFrozen));
-      tests.add(begin("nodes stop and die", kind, this::outlivesItsNodes));
+      tests.add(begin("node lost", kind, this::outlivesItsNode));
     }
     return tests;
   }
@@ -165,7 +169,7 @@ class WorkerKindsIT {
     job.awaitProgress();
 
     var exit = CompletableFuture.runAsync(able::terminate);
-    Eventually.await("the drain").during(Duration.ofSeconds(2)).until(able::isAlive);
+    able.awaitOutput(Pattern.compile("is draining"));
     Job late = stage.job(queue, "late");
     late.await(RUN_STATE_WAITING);
     job.release();
@@ -192,34 +196,72 @@ class WorkerKindsIT {
     assertThat(unseen.startsIn(worker)).containsExactly("1");
   }
 
-  private void outlivesItsNodes(Kind kind) throws Exception {
+  /** One kind of worker sees its node stop, and the other sees it die. */
+  private void outlivesItsNode(Kind kind) throws Exception {
     String queue = kind.queue("moving");
-    ChildProcess passing;
-    String nodes;
-    synchronized (stage) {
-      if (kind == Kind.NODE_JS) {
-        stage.needNodeJs();
+    Member first = stage.anotherNode();
+    try (var second = new TcpProxy(stage.node.address())) {
+      second.cut();
+      String nodes = first.address() + "," + second.address();
+      ChildProcess worker = stage.worker(kind, queue, Stage.HANDLER, nodes);
+      Job job = stage.job(queue, "await", ScheduleBuilder::atMostOnce);
+      job.awaitProgress();
+      second.restore();
+
+      if (kind == Kind.GRPC) {
+        first.process().terminate();
+      } else {
+        first.process().kill();
       }
-      var member = stage.cluster.start(1, SharedServers.zookeeper()).get(0);
-      passing = member.process();
-      nodes = member.address() + "," + stage.node.address();
-    }
-    ChildProcess worker = stage.worker(kind, queue, Stage.HANDLER, nodes);
-    Job job = stage.job(queue, "await", ScheduleBuilder::atMostOnce);
-    job.awaitProgress();
-    passing.awaitOutput(Pattern.compile("has come for default/" + queue));
 
-    if (kind == Kind.GRPC) {
-      passing.terminate();
-    } else {
-      passing.kill();
+      Duration pastTheLease = WorkerProtocol.LEASE.plusSeconds(2);
+      Eventually.await("the run goes on")
+          .during(pastTheLease)
+          .until(() -> !job.cleanedUpIn(worker));
+      job.release();
+      job.await(RUN_STATE_SUCCEEDED);
+      assertThat(job.startsIn(worker)).containsExactly("1");
+    }
+  }
+
+  @Test
+  void twoGrpcWorkersOfOneNodeShareABurstAndRunEachFiringOnce() {
+    int count = 3000;
+    String large = "x".repeat(250_000);
+    var runs = new ConcurrentLinkedQueue<String>();
+    var bytes = new AtomicLong();
+    var builder =
+        Worker.builder()
+            .server(stage.node.address())
+            .namespace("burst")
+            .concurrency(64)
+            .handler(
+                "note",
+                run -> {
+                  bytes.addAndGet(run.payload().length);
+                  runs.add(run.schedule());
+                });
+    stage.client.queues().pause("burst/default");
+    stage.client.createAll(
+        IntStream.range(0, count)
+            .mapToObj(
+                i ->
+                    Belfry.schedule("burst/s" + i)
+                        .when("in 1s")
+                        .handler("note")
+                        .payload(i < 40 ? large : "")
+                        .build())
+            .toList());
+
+    try (Worker one = builder.start();
+        Worker other = builder.start()) {
+      stage.client.queues().resume("burst/default");
+
+      Eventually.until("all have run", () -> runs.size() >= count);
     }
 
-    Duration pastTheLease = WorkerProtocol.LEASE.plusSeconds(3);
-    Eventually.await("the run goes on").during(pastTheLease).until(() -> !job.cleanedUpIn(worker));
-    job.release();
-    job.await(RUN_STATE_SUCCEEDED);
-    assertThat(job.startsIn(worker)).containsExactly("1");
+    assertThat(runs).hasSize(count).doesNotHaveDuplicates();
+    assertThat(bytes).hasValue(40L * large.length());
   }
 
   @Test
