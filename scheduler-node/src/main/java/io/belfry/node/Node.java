@@ -23,6 +23,7 @@ import io.belfry.node.log.TargetTopics;
 import io.belfry.node.runtime.Health;
 import io.belfry.node.runtime.Shards;
 import io.belfry.node.why.Why;
+import io.belfry.wire.Names;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -109,6 +110,10 @@ public final class Node implements AutoCloseable {
     var admin = keep(KafkaAdmin.connect(kafka));
     var cluster = ClusterTopics.prepare(kafka, admin, settings.shards());
     var targets = keep(new TargetTopics(cluster, settings.createTargetTopics()));
+    if (settings.createTargetTopics()) {
+      // The worker of `dev` joins meanwhile, so that a newcomer's first run need not wait for it.
+      targets.problem(kafka.topics().queue(Names.DEFAULT, Names.DEFAULT));
+    }
     var health = keep(new Health(kafka, id, settings.maxClockSkew()));
     var shards =
         keep(

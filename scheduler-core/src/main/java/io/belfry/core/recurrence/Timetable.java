@@ -323,7 +323,7 @@ public final class Timetable {
   }
 
   /** Fixed delay: the position once the last occurrence's run has ended, or it was skipped. */
-  public Position completed(Position position, long endMillis) {
+  public static Position completed(Position position, long endMillis) {
     if (!position.getRunning()) {
       return position;
     }

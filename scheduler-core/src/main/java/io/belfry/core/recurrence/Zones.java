@@ -5,6 +5,7 @@ import static io.belfry.wire.InvalidFieldException.quote;
 import com.google.common.base.Ascii;
 import io.belfry.core.text.Words;
 import io.belfry.wire.InvalidFieldException;
+import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRulesProvider;
@@ -69,6 +70,16 @@ public final class Zones {
   /** The version of this JVM's time-zone database, such as {@code 2025b}. */
   public static String tzdbVersion() {
     return ZoneRulesProvider.getVersions("UTC").lastKey();
+  }
+
+  /** False for a canonical zone that came with a newer time-zone database than this JVM's. */
+  public static boolean isKnown(String canonical) {
+    try {
+      offsets(canonical);
+      return true;
+    } catch (DateTimeException e) {
+      return false;
+    }
   }
 
   static Offsets offsets(String canonical) {

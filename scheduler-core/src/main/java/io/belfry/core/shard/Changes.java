@@ -128,6 +128,7 @@ final class Changes {
     transaction.putCursor(entry.name, null);
     transaction.putDefinition(entry.name, null);
     context.agenda().release(entry);
+    context.state().faulty.remove(entry.name);
     record(entry.name, change, now);
   }
 

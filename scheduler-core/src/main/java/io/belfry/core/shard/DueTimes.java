@@ -85,7 +85,6 @@ final class DueTimes {
     }
     if (next.verdict() == Occurrence.Verdict.DENIED) {
       skips.skip(
-          timetable,
           new Span(due, due, 1, false, next.after()),
           SkipReason.SKIP_REASON_CALENDAR,
           next.reason());
@@ -199,7 +198,7 @@ final class DueTimes {
 
   private Step skipThrough(Timetable timetable, long until, SkipReason reason, String detail) {
     Span span = timetable.passThrough(cursor.getPosition(), Math.min(until, eras.horizon()));
-    skips.skip(timetable, span, reason, detail);
+    skips.skip(span, reason, detail);
     return Step.CONSUMED;
   }
 

@@ -7,8 +7,6 @@ import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.Era;
 import io.belfry.v1.SkipReason;
 import io.belfry.v1.Timing;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,25 +72,12 @@ final class Eras {
     return era.getPaused();
   }
 
-  /** The timings of the eras and of the present. */
-  List<Timing> timings() {
-    var timings = new ArrayList<Timing>();
-    cursor.getErasList().stream()
-        .filter(Era::hasTiming)
-        .forEach(era -> timings.add(era.getTiming()));
-    timings.add(visit.schedule().getTiming());
-    return timings;
-  }
-
   private void skipFirst(SkipReason unlessPaused) {
     Era era = cursor.getEras(0);
     Timetable timetable = timetable();
     Span span = timetable.passThrough(cursor.getPosition(), era.getUntilMillis());
-    if (era.getPaused()) {
-      skips.skip(timetable, span, SkipReason.SKIP_REASON_PAUSED, "", era.getUntilMillis());
-    } else {
-      skips.skip(timetable, span, unlessPaused, "", era.getUntilMillis());
-    }
+    SkipReason reason = era.getPaused() ? SkipReason.SKIP_REASON_PAUSED : unlessPaused;
+    skips.skip(span, reason, "", era.getUntilMillis());
     skips.forgetRequests(time -> span.count() > 0 && time <= span.lastDueMillis());
     leaveFirst(timetable.next(cursor.getPosition()) == null);
   }
@@ -108,7 +93,7 @@ final class Eras {
       cursor.setPosition(
           timetable().passThrough(cursor.getPosition(), era.getUntilMillis()).after());
       if (!visit.hasOpenRun()) {
-        cursor.setPosition(timetable().completed(cursor.getPosition(), era.getUntilMillis()));
+        cursor.setPosition(Timetable.completed(cursor.getPosition(), era.getUntilMillis()));
       }
     }
   }

@@ -11,8 +11,10 @@ import io.belfry.internal.v1.RunPage;
 import io.belfry.v1.Queue;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ public final class ShardState {
 
   /** Replaced definitions that open runs still use, by {@link #pinId}. */
   final Map<String, byte[]> pins = new HashMap<>();
+
+  /** Schedules on which this node has met a fault of its own. Not stored. */
+  final Set<String> faulty = new HashSet<>();
 
   Claim claim = Claim.getDefaultInstance();
   Progress progress = Progress.getDefaultInstance();

@@ -10,16 +10,16 @@ import java.util.function.LongPredicate;
 /** Consumes due times without firing them, and records that. */
 record Skips(Visit visit) {
 
-  void skip(Timetable timetable, Span span, SkipReason reason, String detail) {
-    skip(timetable, span, reason, detail, visit.now);
+  void skip(Span span, SkipReason reason, String detail) {
+    skip(span, reason, detail, visit.now);
   }
 
   /** A fixed delay counts from {@code endMillis}, as if a run had ended then. */
-  void skip(Timetable timetable, Span span, SkipReason reason, String detail, long endMillis) {
+  void skip(Span span, SkipReason reason, String detail, long endMillis) {
     if (span.count() == 0) {
       return;
     }
-    visit.cursor.setPosition(timetable.completed(span.after(), endMillis));
+    visit.cursor.setPosition(Timetable.completed(span.after(), endMillis));
     visit.countStep();
     var skip =
         Events.skipOf(span.firstDueMillis(), span.lastDueMillis(), span.count(), reason, detail)

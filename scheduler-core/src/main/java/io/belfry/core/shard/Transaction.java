@@ -165,6 +165,8 @@ final class Transaction {
 
   void ignoreReport() {
     ignoredReports++;
+    // A commit is what brings the count to the metrics.
+    bytes++;
   }
 
   /** What has been gathered. Follow it with {@link #committed} or {@link #rollBack}. */

@@ -6,6 +6,7 @@ import com.google.common.math.LongMath;
 import com.google.protobuf.Timestamp;
 import io.belfry.core.recurrence.Previews;
 import io.belfry.core.recurrence.Timetable;
+import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.CursorNotes;
@@ -61,7 +62,9 @@ final class Views {
     }
     Schedule schedule = entry.definition().getSchedule();
     var view = view(entry, schedule, brief ? 1 : NEXT_TIMES, now);
-    if (warn) {
+    if (warn && Zones.isKnown(schedule.getTiming().getZone())) {
+      // Asking makes the node look at the topic, and create it if it is ours, ahead of any firing.
+      context.targets().problem(context.topicOf(schedule));
       List<String> warnings = context.timetable(name, schedule.getTiming()).warnings();
       view.setStatus(view.getStatus().toBuilder().addAllWarnings(warnings));
     }
@@ -161,7 +164,8 @@ final class Views {
     var status =
         ScheduleStatus.newBuilder().setOpenRuns(context.state().runs.openCount(entry.name));
     describeWork(entry, status);
-    if (nextTimes > 1) {
+    String unreadable = context.whyUnreadable(schedule, cursor);
+    if (nextTimes > 1 && unreadable == null) {
       boolean oneShot = context.timetable(entry.name, schedule.getTiming()).isOneShot();
       status.setEffectivePolicies(Policy.of(schedule).effective(oneShot));
     }
@@ -174,6 +178,8 @@ final class Views {
           .setCompleteTime(toTimestamp(cursor.getCompleteMillis()));
     } else if (cursor.getPaused()) {
       status.setState(ScheduleState.SCHEDULE_STATE_PAUSED);
+    } else if (unreadable != null) {
+      status.setState(ScheduleState.SCHEDULE_STATE_HELD).setHoldReason(unreadable);
     } else {
       status.addAllNextTimes(nextTimes(entry, schedule, nextTimes, now));
       var obstacle = Publisher.obstacle(context, schedule, now - Math.min(now, entry.wake()));
@@ -205,7 +211,9 @@ final class Views {
     Cursor cursor = entry.cursor();
     boolean wakesToFire =
         cursor.getCalendarsCount() + cursor.getSkipsCount() + cursor.getWaitingCount() == 0
-            && !cursor.hasNotes();
+            && !cursor.hasNotes()
+            && !cursor.getAwaitsRun()
+            && !schedule.getTiming().hasEndTime();
     if (count == 1 && wakesToFire) {
       return cursor.hasWakeMillis() ? List.of(toTimestamp(cursor.getWakeMillis())) : List.of();
     }

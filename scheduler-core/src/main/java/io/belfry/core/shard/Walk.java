@@ -1,5 +1,7 @@
 package io.belfry.core.shard;
 
+import io.belfry.core.recurrence.Timetable;
+import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Backfill;
 import io.belfry.internal.v1.Cursor;
@@ -14,7 +16,6 @@ import io.belfry.wire.Millis;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.stream.Stream;
 
 /**
  * All that moves a schedule's cursor. Tell it what has happened, then call {@link #advance} once:
@@ -64,7 +65,7 @@ final class Walk {
   void fireOnRequest(OpenRun.Builder run) {
     var timing = visit.schedule().getTiming();
     var calendar = visit.context.calendar(visit.entry.name, timing);
-    if (calendar != null) {
+    if (calendar != null && Zones.isKnown(timing.getZone())) {
       var local =
           LocalDateTime.ofInstant(Instant.ofEpochMilli(visit.now), ZoneId.of(timing.getZone()));
       run.setFlagged(calendar.denial(local) != null);
@@ -99,7 +100,7 @@ final class Walk {
   /** Whether the end of a run can make any difference to this cursor. */
   static boolean caresForEnd(Cursor cursor, RunState end) {
     return end != RunState.RUN_STATE_SUCCEEDED
-        || !cursor.hasWakeMillis()
+        || cursor.getAwaitsRun()
         || cursor.getWaitingCount() > 0
         || cursor.hasNotes();
   }
@@ -108,7 +109,7 @@ final class Walk {
     if (run.getCause() == Cause.CAUSE_SCHEDULED
         && run.getDueMillis() == cursor.getLastFireMillis()
         && cursor.getPosition().getRunning()) {
-      cursor.setPosition(eras.timetable().completed(cursor.getPosition(), visit.now));
+      cursor.setPosition(Timetable.completed(cursor.getPosition(), visit.now));
     }
     if (visit.notes().getCatchUpMillis() != 0) {
       visit.note(notes -> notes.setBusyMillis(visit.now));
@@ -123,14 +124,36 @@ final class Walk {
   }
 
   void advance() {
+    String unreadable = visit.context.whyUnreadable(visit.schedule(), cursor);
+    if (unreadable != null) {
+      // Its times are kept, and the next owner looks at it at once.
+      visit.holdFor(new Publisher.Obstacle(unreadable, null));
+      waiting.review();
+      noteCalendars();
+      cursor.clearCompleteMillis();
+      visit.store(Math.min(visit.entry.wake(), visit.now));
+      return;
+    }
+    try {
+      fireAndStore();
+    } catch (RuntimeException e) {
+      // This ends the tenure. Without the note, it would end every later one on this node too.
+      visit.context.state().faulty.add(visit.entry.name);
+      throw e;
+    }
+  }
+
+  private void fireAndStore() {
     var dueTimes = new DueTimes(visit, eras, waiting);
     waiting.fire();
     long wake = dueTimes.consume();
+    boolean timeless = wake == Timers.NEVER;
     // A due time may have joined the waiting firings, and have cleared their way.
     wake = Math.min(wake, waiting.fire());
     wake = Math.min(wake, backfills.fire());
     waiting.review();
     noteCalendars();
+    cursor.setAwaitsRun(timeless && visit.hasOpenRun());
     boolean completed =
         dueTimes.isExhausted()
             && cursor.getWaitingCount() == 0
@@ -168,7 +191,7 @@ final class Walk {
       return;
     }
     var calendars =
-        Stream.concat(eras.timings().stream(), backfills.all().stream().map(Backfill::getTiming))
+        Context.timingsOf(visit.schedule(), cursor)
             .filter(timing -> !timing.getCalendar().isEmpty())
             .map(timing -> Context.calendarOf(visit.entry.name, timing))
             .distinct()

@@ -7,6 +7,7 @@ import static io.belfry.core.shard.SteppedShard.policies;
 import static io.belfry.core.shard.SteppedShard.timing;
 import static io.belfry.core.shard.SteppedShard.toHandler;
 import static io.belfry.core.shard.SteppedShard.toTopic;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -210,6 +211,27 @@ class FiringTest {
         .hasSize(2)
         .extracting(Skip::getReason)
         .containsOnly(SkipReason.SKIP_REASON_REQUESTED);
+  }
+
+  @Test
+  void aZoneThatThisOwnerDoesNotKnowHoldsOnlyItsScheduleUntilAnotherOwnerComes() {
+    shard.create(toTopic(timing("every 10s").setZone("Europe/Zurich")));
+    shard.create(toTopic("in 15s").setName("default/other"));
+    StateRecord stored =
+        shard.log.stream()
+            .filter(record -> record.kind() == StateRecord.Kind.DEFINITION)
+            .findFirst()
+            .orElseThrow();
+    byte[] newer =
+        new String(stored.value(), ISO_8859_1).replace("Zurich", "Utopia").getBytes(ISO_8859_1);
+    shard.log.add(new StateRecord(stored.key(), newer));
+    shard.failOver();
+    shard.run(ofSeconds(25));
+    assertThat(shard.get().getStatus().getHoldReason()).contains("Europe/Utopia");
+    shard.log.add(stored);
+    shard.failOver();
+    shard.run(ofSeconds(0));
+    assertThat(shard.dueSeconds()).containsExactly(15, 10, 20);
   }
 
   @Test

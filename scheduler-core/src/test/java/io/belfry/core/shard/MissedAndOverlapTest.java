@@ -69,7 +69,7 @@ class MissedAndOverlapTest {
 
   @Test
   void aOneShotFiresHoweverLateAndWaitsForAnOpenRun() {
-    shard.create(toHandler("in 1m"));
+    shard.create(toHandler("in 1m", policies().setSucceedBy(fromSeconds(36_000))));
     shard.act(Action.ACTION_TRIGGER);
     shard.run(ofHours(5));
     shard.succeedFrom(0);
