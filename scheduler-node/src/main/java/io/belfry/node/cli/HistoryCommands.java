@@ -8,6 +8,7 @@ import io.belfry.node.cli.input.PastKeys;
 import io.belfry.node.cli.input.StateKey;
 import io.belfry.node.cli.input.Values;
 import io.belfry.node.cli.output.EventTable;
+import io.belfry.node.cli.output.EventTable.Layout;
 import io.belfry.node.cli.output.Json;
 import io.belfry.v1.Event;
 import io.belfry.v1.ExplainRequest;
@@ -73,7 +74,7 @@ final class HistoryCommands {
   }
 
   /** Prints events that outlive their schedule, so only if there are none must it exist. */
-  static void print(Invocation in, String listName, Iterable<Event> found) {
+  static void print(Invocation in, String listName, Layout layout, Iterable<Event> found) {
     var events = found.iterator();
     if (!events.hasNext()
         && !in.arguments().isEmpty()
@@ -83,22 +84,21 @@ final class HistoryCommands {
     if (in.wantsJson()) {
       Json.printList(in.terminal(), listName, events);
     } else {
-      EventTable.printAll(in.terminal(), events);
+      EventTable.printAll(in.terminal(), layout, events);
     }
   }
 
   private static void history(Invocation in) {
     int limit = in.values().number(LIMIT, 1, Integer.MAX_VALUE).orElse(DEFAULT_LIMIT);
     int pageSize = Math.min(limit, Selection.MAX_PAGE);
-    Iterable<Event> events;
     if (in.nameIfAny().isEmpty() || FILTERS.stream().anyMatch(in.values()::has)) {
       var filter = filter(in).setPageSize(pageSize).build();
-      events = in.client().history(filter);
+      print(
+          in, "events", Layout.BY_EVENT_TIME, Iterables.limit(in.client().history(filter), limit));
     } else {
-      var request = ListRunsRequest.newBuilder().setName(in.name()).setPageSize(pageSize);
-      events = in.client().history(request.build());
+      var request = ListRunsRequest.newBuilder().setName(in.name()).setPageSize(pageSize).build();
+      print(in, "events", Layout.BY_DUE_TIME, Iterables.limit(in.client().history(request), limit));
     }
-    print(in, "events", Iterables.limit(events, limit));
   }
 
   private static ListEventsRequest.Builder filter(Invocation in) {

@@ -4,6 +4,7 @@ import static io.belfry.node.cli.Invocation.clientCommand;
 
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.input.PastKeys;
+import io.belfry.node.cli.output.EventTable.Layout;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.RunView;
@@ -120,7 +121,8 @@ final class RunCommands {
             .setName(in.nameIfAny().isEmpty() ? "" : in.fullName())
             .setNamespace(Selection.namespace(in.values()))
             .setPageSize(Selection.MAX_PAGE);
-    HistoryCommands.print(in, "deadLetters", in.client().runs().deadLetters(filter.build()));
+    HistoryCommands.print(
+        in, "deadLetters", Layout.BY_DUE_TIME, in.client().runs().deadLetters(filter.build()));
   }
 
   private static void redrive(Invocation in) {

@@ -12,24 +12,34 @@ import io.belfry.v1.Event;
 import io.belfry.v1.Overdue;
 import io.belfry.v1.Run;
 import io.belfry.v1.Skip;
-import io.belfry.v1.SkipReason;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Locale;
 
 /** Firings, skips and changes, one a row. */
 public final class EventTable {
-  private final Table table;
-  private final boolean live;
-
-  private EventTable(Terminal terminal, boolean live) {
-    this.table =
-        new Table(terminal).row("DUE", "SCHEDULE", "STATE", "RUN", "LATE", "TOOK", "DETAIL");
-    this.live = live;
+  /** What a table of events is for. */
+  public enum Layout {
+    /** A schedule's firings, in the order of their due times. */
+    BY_DUE_TIME,
+    /** Events in the order in which they happened, which gets a column of its own. */
+    BY_EVENT_TIME,
+    /** Events as they happen. */
+    LIVE
   }
 
-  /** For events as they happen. Its heading is printed before it has seen a row. */
+  private final Table table;
+  private final Layout layout;
+
+  private EventTable(Terminal terminal, Layout layout) {
+    this.table = new Table(terminal);
+    this.layout = layout;
+    row("TIME", "DUE", "SCHEDULE", "STATE", "RUN", "LATE", "TOOK", "DETAIL");
+  }
+
+  /** A {@link Layout#LIVE} table. Its heading is printed before it has seen a row. */
   public static EventTable live(Terminal terminal) {
-    var events = new EventTable(terminal, true);
+    var events = new EventTable(terminal, Layout.LIVE);
     events.table.reserve(
         Formats.utcMillis(Timestamp.getDefaultInstance()),
         " ".repeat(24),
@@ -40,8 +50,8 @@ public final class EventTable {
     return events;
   }
 
-  public static void printAll(Terminal terminal, Iterator<Event> events) {
-    var table = new EventTable(terminal, false);
+  public static void printAll(Terminal terminal, Layout layout, Iterator<Event> events) {
+    var table = new EventTable(terminal, layout);
     events.forEachRemaining(table::add);
     table.print();
   }
@@ -64,7 +74,8 @@ public final class EventTable {
   }
 
   private void add(Event event, Run run) {
-    table.row(
+    row(
+        Formats.utcMillis(event.getTime()),
         Formats.utcMillis(run.getDueTime()),
         event.getSchedule(),
         word(run.getState()).toUpperCase(Locale.ROOT),
@@ -76,6 +87,7 @@ public final class EventTable {
 
   /** A run of skips comes again each time that it grows, so a live row shows its newest time. */
   private void add(Event event, Skip skip) {
+    boolean live = layout == Layout.LIVE;
     String span = "";
     if (skip.getCount() > 1 || skip.getMore()) {
       span =
@@ -84,19 +96,27 @@ public final class EventTable {
               + (live ? " since " : ", to ")
               + Formats.utcMillis(live ? skip.getFirstDueTime() : skip.getLastDueTime());
     }
-    boolean saidInDetail =
-        skip.getReason() == SkipReason.SKIP_REASON_OVERLAP && !skip.getDetail().isEmpty();
     row(
         event,
         live ? skip.getLastDueTime() : skip.getFirstDueTime(),
         "skipped",
         "",
-        joined(
-            "; ",
-            saidInDetail ? "" : word(skip.getReason()),
-            skip.getCause() == Cause.CAUSE_FOLLOW_UP ? "a follow-up" : "",
-            shortIds(skip.getDetail()),
-            span));
+        joined("; ", reason(skip), span));
+  }
+
+  private static String reason(Skip skip) {
+    String detail = shortIds(skip.getDetail());
+    String reason =
+        switch (skip.getReason()) {
+          case SKIP_REASON_OVERLAP -> detail.isEmpty() ? "overlap" : "";
+          case SKIP_REASON_NOT_FOUND -> "no such schedule";
+          case SKIP_REASON_BUFFER_FULL -> "too many firings wait their turn";
+          default -> word(skip.getReason());
+        };
+    return joined(
+        "; ",
+        reason,
+        joined(" ", skip.getCause() == Cause.CAUSE_FOLLOW_UP ? "a follow-up" : "", detail));
   }
 
   private void add(Event event, Change change) {
@@ -115,13 +135,19 @@ public final class EventTable {
   }
 
   private void row(Event event, Timestamp due, String state, String runId, String detail) {
-    table.row(
-        Formats.utcMillis(due),
+    row(
+        Formats.utcMillis(event.getTime()),
+        layout == Layout.BY_EVENT_TIME && event.hasChange() ? "" : Formats.utcMillis(due),
         event.getSchedule(),
         state.toUpperCase(Locale.ROOT),
         shortIds(runId),
         "",
         "",
         detail);
+  }
+
+  /** The first cell is the event's own time, which only one layout shows. */
+  private void row(String... cells) {
+    table.row(layout == Layout.BY_EVENT_TIME ? cells : Arrays.copyOfRange(cells, 1, cells.length));
   }
 }

@@ -4,6 +4,7 @@ import static io.belfry.wire.Millis.toTimestamp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.node.cli.output.EventTable.Layout;
 import io.belfry.v1.Event;
 import io.belfry.v1.Run;
 import io.belfry.v1.RunState;
@@ -39,7 +40,7 @@ class EventTableTest {
             .setCount(3);
     Event event = Event.newBuilder().setSchedule("a/b").setSkip(skip).build();
 
-    EventTable.printAll(terminal, List.of(event).iterator());
+    EventTable.printAll(terminal, Layout.BY_DUE_TIME, List.of(event).iterator());
     var live = EventTable.live(terminal);
     live.add(event);
     live.print();
@@ -60,7 +61,9 @@ class EventTableTest {
             .setMessage("md5 " + ID);
 
     EventTable.printAll(
-        terminal, List.of(Event.newBuilder().setSchedule("a/b").setRun(run).build()).iterator());
+        terminal,
+        Layout.BY_DUE_TIME,
+        List.of(Event.newBuilder().setSchedule("a/b").setRun(run).build()).iterator());
 
     assertThat(rows()).containsExactly("1970-01-01T00:00:01.000Z a/b WAITING 0123abcd md5 " + ID);
   }
