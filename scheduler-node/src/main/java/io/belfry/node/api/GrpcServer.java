@@ -1,6 +1,7 @@
 package io.belfry.node.api;
 
 import io.belfry.api.Caller;
+import io.belfry.node.Ports;
 import io.belfry.node.StartupException;
 import io.grpc.BindableService;
 import io.grpc.Server;
@@ -41,7 +42,7 @@ public final class GrpcServer implements AutoCloseable {
     try {
       server.start();
     } catch (IOException e) {
-      throw new StartupException("cannot listen on " + address + ": " + e.getMessage(), e);
+      throw new StartupException("cannot listen on " + address + ": " + Ports.reason(e), e);
     }
   }
 

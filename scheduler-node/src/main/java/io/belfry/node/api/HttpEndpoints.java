@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.belfry.node.Ports;
 import io.belfry.node.StartupException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class HttpEndpoints implements AutoCloseable {
     try {
       server = HttpServer.create(address, 0);
     } catch (IOException e) {
-      throw new StartupException("cannot listen on " + address + ": " + e.getMessage(), e);
+      throw new StartupException("cannot listen on " + address + ": " + Ports.reason(e), e);
     }
     server.createContext("/", this::answer);
     server.setExecutor(threads);
