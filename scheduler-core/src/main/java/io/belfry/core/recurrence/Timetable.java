@@ -108,7 +108,8 @@ public final class Timetable {
 
   /** The due time of the last firing by {@code untilMillis}; {@code first} is one. */
   public long lastFiringBy(Occurrence first, long untilMillis) {
-    Position position = first.after();
+    // Only the last will fire, so the first does not count.
+    Position position = first.after().toBuilder().setFired(first.after().getFired() - 1).build();
     if (nextFiring(position, untilMillis) == null) {
       return first.dueMillis();
     }

@@ -1,5 +1,7 @@
 package io.belfry.core.shard;
 
+import static java.util.stream.Collectors.joining;
+
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.internal.v1.Outcome;
@@ -8,6 +10,7 @@ import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The life of a run after its firing: starts, outcomes, timeouts, lost workers and retries. */
 final class Attempts {
@@ -70,11 +73,13 @@ final class Attempts {
     }
     boolean stopped = run.getStopping() != RunState.RUN_STATE_UNSPECIFIED;
     String message =
-        stopped ? run.getStopMessage() + "; " + report.getMessage() : report.getMessage();
+        Stream.of(run.getStopMessage(), report.getMessage())
+            .filter(text -> !text.isEmpty())
+            .collect(joining("; "));
     boolean lost = report.getOutcome() == Outcome.OUTCOME_ABANDONED && !stopped;
     Policy policy = Policy.of(revisions.of(run));
     if (isCancelled(run)) {
-      finish(run, run.getStopping(), end, run.getStopMessage(), now);
+      finish(run, run.getStopping(), end, message, now);
     } else if (lost && policy.given().getAtMostOnce()) {
       finish(run, RunState.RUN_STATE_UNKNOWN, end, message, now);
     } else if (report.getPermanent()
@@ -170,7 +175,7 @@ final class Attempts {
     context.agenda().release(entry);
     if (Walk.caresForEnd(entry.cursor(), end)) {
       var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
-      walk.runEnded(run, end);
+      walk.runEnded(end);
       walk.advance();
     }
   }

@@ -11,6 +11,7 @@ import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.v1.Cause;
 import io.belfry.v1.MissedPolicy;
+import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.RunState;
 import io.belfry.v1.SkipReason;
 import java.util.List;
@@ -47,6 +48,7 @@ final class DueTimes {
   long consume() {
     Timetable timetable = eras.timetable();
     while (true) {
+      restartDelay();
       Occurrence next = timetable.next(cursor.getPosition());
       if (eras.leaveFirstIfOver(timetable, next)) {
         timetable = eras.timetable();
@@ -75,6 +77,18 @@ final class DueTimes {
   /** Whether {@link #consume} found that no time will ever come. */
   boolean isExhausted() {
     return exhausted;
+  }
+
+  /** A fixed delay counts from the moment when the run that it last fired is no longer open. */
+  private void restartDelay() {
+    if (cursor.getPosition().getRunning()
+        && visit.context.state().runs.of(visit.entry.name).stream()
+            .noneMatch(
+                run ->
+                    run.getCause() == Cause.CAUSE_SCHEDULED
+                        && run.getDueMillis() == cursor.getLastFireMillis())) {
+      cursor.setPosition(Timetable.completed(cursor.getPosition(), visit.now));
+    }
   }
 
   private Step take(Timetable timetable, Occurrence next) {
@@ -150,7 +164,10 @@ final class DueTimes {
     List<OpenRun> open = visit.context.state().runs.of(visit.entry.name);
     long lastFired = open.stream().mapToLong(OpenRun::getFireMillis).max().orElse(Long.MIN_VALUE);
     // A time that was due before the open run began did not overlap it: the shard was late.
-    if (due > visit.notes().getCatchUpMillis() && (madeUp || due <= lastFired)) {
+    // Under REPLACE it must not wait for that run, which may be the hung one that it is to replace.
+    boolean late =
+        due <= lastFired && visit.policy().overlap() != OverlapPolicy.OVERLAP_POLICY_REPLACE;
+    if (due > visit.notes().getCatchUpMillis() && (madeUp || late)) {
       visit.note(notes -> notes.setCatchUpMillis(madeUp ? visit.now : lastFired));
     }
     if (due <= visit.notes().getCatchUpMillis()) {

@@ -92,9 +92,6 @@ final class Eras {
       // A later end or a higher count brings no times back that were never due.
       cursor.setPosition(
           timetable().passThrough(cursor.getPosition(), era.getUntilMillis()).after());
-      if (!visit.hasOpenRun()) {
-        cursor.setPosition(Timetable.completed(cursor.getPosition(), era.getUntilMillis()));
-      }
     }
   }
 

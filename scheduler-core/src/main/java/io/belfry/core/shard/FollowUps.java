@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 public final class FollowUps {
   private static final int MAX_ANCESTORS = 32;
 
+  /** A waiting follow-up holds its ancestors' names, and its cursor must fit in a Kafka record. */
+  private static final int MAX_CURSOR_BYTES = 256 * 1024;
+
   private FollowUps() {}
 
   /** The full names of all that the schedule with this full name may trigger. */
@@ -71,7 +74,8 @@ public final class FollowUps {
       refusal = SkipReason.SKIP_REASON_CYCLE;
     } else if (entry.cursor().getPaused()) {
       refusal = SkipReason.SKIP_REASON_PAUSED;
-    } else if (entry.cursor().getWaitingCount() >= WaitingFirings.MAX) {
+    } else if (entry.cursor().getWaitingCount() >= WaitingFirings.MAX
+        || entry.cursor().getSerializedSize() > MAX_CURSOR_BYTES) {
       refusal = SkipReason.SKIP_REASON_BUFFER_FULL;
     } else {
       Schedule schedule = entry.definition().getSchedule();

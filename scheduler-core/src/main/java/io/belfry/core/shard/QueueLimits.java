@@ -6,6 +6,7 @@ import io.belfry.internal.v1.Permits;
 import io.belfry.internal.v1.QueueState;
 import io.belfry.v1.Queue;
 import java.util.Collections;
+import java.util.Map;
 
 /**
  * Enforces queues' limits across shards. An attempt on a limited queue needs a permit. Each shard
@@ -63,6 +64,7 @@ final class QueueLimits {
       QueueState old = state.queues.get(name);
       if (old != null) {
         var queue = old.toBuilder();
+        releaseLingering(name, queue, now);
         use(name, queue, byteLimit, now);
         ask(name, queue);
         grant(name, queue, now);
@@ -73,6 +75,22 @@ final class QueueLimits {
     }
   }
 
+  /** A worker has reported the end of a run that is no longer open. */
+  void handlerStopped(String firingId) {
+    state.queues.entrySet().stream()
+        .filter(queue -> queue.getValue().containsLingering(firingId))
+        .findAny()
+        .ifPresent(
+            queue -> {
+              context
+                  .transaction()
+                  .putQueue(
+                      queue.getKey(),
+                      queue.getValue().toBuilder().removeLingering(firingId).build());
+              context.queueAgenda().release(queue.getKey(), 1);
+            });
+  }
+
   /** Adds the permits that have become free to the transaction. */
   void write() {
     context
@@ -80,6 +98,19 @@ final class QueueLimits {
         .takeReleased(
             (queue, count) ->
                 context.send(Shard.HOME, Letter.newBuilder().setRelease(permits(queue, count))));
+  }
+
+  private void releaseLingering(String name, QueueState.Builder queue, long now) {
+    Map.copyOf(queue.getLingeringMap())
+        .forEach(
+            (id, until) -> {
+              if (until <= now) {
+                queue.removeLingering(id);
+                context.queueAgenda().release(name, 1);
+              } else {
+                context.queueAgenda().wakeAt(name, until);
+              }
+            });
   }
 
   private void use(String name, QueueState.Builder queue, long byteLimit, long now) {

@@ -9,7 +9,7 @@ import io.belfry.v1.RunState;
 import io.belfry.wire.WorkerProtocol;
 
 /** Sorts workers' reports into those that count and those that are malformed, late or repeated. */
-record Reports(Context context, Attempts attempts) {
+record Reports(Context context, Attempts attempts, QueueLimits queueLimits) {
   private static final int MAX_WORKER_ID = 128;
   private static final int MAX_TOPIC = 249;
 
@@ -58,6 +58,8 @@ record Reports(Context context, Attempts attempts) {
                   .setAttempt(report.getAttempt())
                   .setWorker(batch.getWorker())
                   .build());
+    } else if (report.getOutcome() != Outcome.OUTCOME_DECLINED) {
+      queueLimits.handlerStopped(report.getFiringId());
     }
   }
 

@@ -1,6 +1,7 @@
 package io.belfry.core.shard;
 
 import io.belfry.internal.v1.OpenRun;
+import io.belfry.internal.v1.QueueState;
 import io.belfry.internal.v1.Stop;
 import io.belfry.v1.Event;
 import io.belfry.v1.RunState;
@@ -39,7 +40,19 @@ record RunEnds(Context context) {
     if (run.getPublished()) {
       context.transaction().stop(toWorker(run, ""));
     }
-    finish(run, end, now, message, now);
+    QueueState queue = context.state().queues.get(run.getQueue());
+    if (queue != null && run.getPermitted() && run.getState() == RunState.RUN_STATE_RUNNING) {
+      // The permit stays out until the handler has stopped.
+      context
+          .transaction()
+          .putQueue(
+              run.getQueue(),
+              queue.toBuilder().putLingering(run.getId(), now + STOP_PATIENCE_MILLIS).build());
+      context.queueAgenda().touch(run.getQueue());
+      finish(run.toBuilder().clearPermitted().build(), end, now, message, now);
+    } else {
+      finish(run, end, now, message, now);
+    }
   }
 
   void finish(OpenRun run, RunState end, long endMillis, String message, long now) {

@@ -80,11 +80,12 @@ public final class Shard {
         new Context(
             state, transaction, agenda, new QueueAgenda(), settings, targets, new FiringIds());
     attempts = new Attempts(context);
-    reports = new Reports(context, attempts);
+    queueLimits = new QueueLimits(context);
+    reports = new Reports(context, attempts, queueLimits);
     requests = new Requests(context);
     changes = new Changes(context, uids);
     commands = new Commands(context, requests, changes, attempts);
-    queueLimits = new QueueLimits(context);
+
     inboxOffset = state.inboxOffset();
     transaction.putClaim(claim);
     if (!state.progress.getPlannedWith().equals(settings.tzdbVersion())) {
@@ -142,7 +143,7 @@ public final class Shard {
     return Longs.min(
         agenda.nextWake(),
         context.queueAgenda().nextWake(),
-        state.runs.timers.earliest(),
+        nextRunWake(),
         state.requests.timers.earliest(),
         state.deadLetters.timers.earliest());
   }
@@ -224,8 +225,13 @@ public final class Shard {
     return true;
   }
 
+  /** No run times out or is overdue while the report of its end may still be unread. */
+  private long nextRunWake() {
+    return agenda.awaitsInbox() ? NEVER : state.runs.timers.earliest();
+  }
+
   private boolean wakeOneRun(long now) {
-    var slot = state.runs.timers.peekDue(now);
+    var slot = nextRunWake() <= now ? state.runs.timers.peekDue(now) : null;
     if (slot != null) {
       attempts.wake(slot.run(), now);
     }

@@ -1,13 +1,11 @@
 package io.belfry.core.shard;
 
-import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Backfill;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.Era;
 import io.belfry.internal.v1.OpenRun;
-import io.belfry.v1.Cause;
 import io.belfry.v1.ChangeKind;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
@@ -105,12 +103,7 @@ final class Walk {
         || cursor.hasNotes();
   }
 
-  void runEnded(OpenRun run, RunState end) {
-    if (run.getCause() == Cause.CAUSE_SCHEDULED
-        && run.getDueMillis() == cursor.getLastFireMillis()
-        && cursor.getPosition().getRunning()) {
-      cursor.setPosition(Timetable.completed(cursor.getPosition(), visit.now));
-    }
+  void runEnded(RunState end) {
     if (visit.notes().getCatchUpMillis() != 0) {
       visit.note(notes -> notes.setBusyMillis(visit.now));
     }
@@ -148,6 +141,10 @@ final class Walk {
     waiting.fire();
     long wake = dueTimes.consume();
     boolean timeless = wake == Timers.NEVER;
+    if (wake > visit.now) {
+      // A backfill that the target holds back must not set the schedule's own times aside.
+      visit.setAlarm(wake);
+    }
     // A due time may have joined the waiting firings, and have cleared their way.
     wake = Math.min(wake, waiting.fire());
     wake = Math.min(wake, backfills.fire());

@@ -84,7 +84,9 @@ class MissedAndOverlapTest {
     shard.failOver();
     shard.round();
     assertThat(shard.firings).hasSize(1);
-    shard.succeedFrom(0);
+    // Its report was in the inbox, which the new owner had not yet read.
+    shard.endLast(OUTCOME_SUCCEEDED);
+    shard.succeedFrom(1);
     assertThat(shard.dueSeconds()).containsExactly(1, 2, 3, 4, 5);
     assertThat(shard.skips()).isEmpty();
   }
@@ -135,6 +137,36 @@ class MissedAndOverlapTest {
     shard.endLast(OUTCOME_ABANDONED);
     assertThat(shard.dueSeconds()).containsExactly(10, 20);
     assertThat(shard.runStates()).containsOnlyOnce(RunState.RUN_STATE_REPLACED);
+  }
+
+  @Test
+  void replaceGoesOnReplacingAfterAFailover() {
+    shard.create(
+        toHandler("every 10s", policies().setOverlap(OverlapPolicy.OVERLAP_POLICY_REPLACE)));
+    shard.sleep(ofSeconds(25));
+    shard.run(ofSeconds(15));
+    assertThat(shard.dueSeconds()).containsExactly(10, 20, 30, 40);
+  }
+
+  @Test
+  void theLatestMissedTimeFiresEvenAsTheLastOfACount() {
+    shard.create(toHandler("").setTiming(timing("every 1m").setCount(1)));
+    shard.sleep(ofSeconds(310));
+    shard.succeedFrom(0);
+    assertThat(shard.dueSeconds()).containsExactly(300);
+  }
+
+  @Test
+  void aFixedDelayGoesOnWhenItsCountIsRaisedDuringAnotherRun() {
+    shard.create(toHandler("").setTiming(timing("10s after completion").setCount(1)));
+    shard.run(ofSeconds(10));
+    shard.endLast(OUTCOME_SUCCEEDED);
+    shard.run(ofMinutes(1));
+    shard.act(Action.ACTION_TRIGGER);
+    shard.update(toHandler("").setTiming(timing("").setCount(2)));
+    shard.endLast(OUTCOME_SUCCEEDED);
+    shard.run(ofMinutes(1));
+    assertThat(shard.dueSeconds()).containsExactly(10, 70, 80);
   }
 
   @Test

@@ -29,8 +29,11 @@ import com.google.protobuf.util.Durations;
 import com.google.rpc.Code;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.FollowUp;
+import io.belfry.internal.v1.Letter;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.internal.v1.Report;
+import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.ScheduleQuery;
 import io.belfry.internal.v1.Stop;
 import io.belfry.v1.BackfillScheduleRequest;
@@ -48,6 +51,7 @@ import io.belfry.v1.Skip;
 import io.belfry.v1.SkipReason;
 import io.belfry.v1.UpdateQueueRequest;
 import io.belfry.wire.Millis;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -368,6 +372,63 @@ class PolicyTest {
     setQueue(Queue.newBuilder());
     shard.run(ofSeconds(0));
     assertThat(shard.firings).hasSize(50);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void aDeletedRunKeepsItsPermitUntilItsHandlerHasStopped(boolean reports) {
+    setQueue(Queue.newBuilder().setConcurrency(1));
+    fireOnce(policies());
+    shard.run(ofSeconds(1));
+    shard.endLast(STARTED);
+    shard.create(toHandler("in 0s").setName("default/next"));
+    shard.act(Action.ACTION_DELETE);
+    shard.failOver();
+    shard.run(ofSeconds(20));
+    assertThat(shard.firings).hasSize(1);
+    if (reports) {
+      shard.endLast(OUTCOME_ABANDONED);
+    } else {
+      shard.run(ofSeconds(10));
+    }
+    assertThat(shard.firings).hasSize(2);
+  }
+
+  @Test
+  void aRunThatEndedDuringAnOutageIsNeitherOverdueNorTimedOut() {
+    fireOnce(policies().setSucceedBy(fromSeconds(10)).setTimeout(fromSeconds(10)));
+    shard.endLast(STARTED);
+    shard.sleep(ofSeconds(15));
+    shard.failOver();
+    shard.round();
+    assertThat(overdue()).isEmpty();
+    assertThat(shard.stops).isEmpty();
+  }
+
+  @Test
+  void aBackfillThatWaitsForWorkersDoesNotHoldScheduledTimesBack() {
+    shard.create(toHandler("every 1m", policies().setOverlap(OverlapPolicy.OVERLAP_POLICY_ALLOW)));
+    var range =
+        BackfillScheduleRequest.newBuilder().setRate(100).setEndTime(Millis.toTimestamp(shard.now));
+    shard.accepted(
+        command().setBackfill(range.setStartTime(Millis.toTimestamp(shard.now - 86_400_000))));
+    shard.run(ofMinutes(3));
+    assertThat(shard.dueSeconds()).endsWith(60, 120, 180);
+  }
+
+  @Test
+  void waitingFollowUpsCannotMakeACursorTooLargeToStore() {
+    fireOnce(policies());
+    var followUp =
+        FollowUp.newBuilder()
+            .setSchedule(NAME)
+            .addAllAncestors(Collections.nCopies(30, "x".repeat(260)));
+    for (int i = 0; i < 200; i++) {
+      var letter = Letter.newBuilder().setFollowUp(followUp.setParentId("parent" + i));
+      shard.report(ReportBatch.newBuilder().addLetters(letter).build());
+    }
+    assertThat(shard.log).allMatch(record -> record.value().length < 300_000);
+    assertThat(shard.skips().size() + shard.get().getStatus().getWaitingFirings()).isEqualTo(200);
   }
 
   @Test

@@ -149,6 +149,7 @@ final class SteppedShard {
   /** Lets time pass with an owner that is awake. */
   void run(Duration time) {
     long end = now + time.toMillis();
+    shard.inboxReadUpTo(now, now);
     while (shard.nextWake() <= end) {
       now = Math.max(now, shard.nextWake());
       round();

@@ -52,7 +52,10 @@ public final class ShardWriter implements AutoCloseable {
           ProducerConfig.COMPRESSION_TYPE_CONFIG,
           "lz4",
           ProducerConfig.BATCH_SIZE_CONFIG,
-          256 * 1024,
+          128 * 1024,
+          // Room for a batch to each of 512 partitions; it is taken only when needed.
+          ProducerConfig.BUFFER_MEMORY_CONFIG,
+          64 << 20,
           // The commit flushes. Until then, fewer and larger requests are cheaper.
           ProducerConfig.LINGER_MS_CONFIG,
           100,

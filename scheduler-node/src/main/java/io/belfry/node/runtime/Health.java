@@ -47,6 +47,11 @@ public final class Health implements AutoCloseable {
     listeners.add(listener);
   }
 
+  /** Tests the clock. It may be one broker's that is wrong, which is no reason to withdraw. */
+  void recheck() {
+    doubts.release();
+  }
+
   void doubt(String reason) {
     set(reason);
     doubts.release();

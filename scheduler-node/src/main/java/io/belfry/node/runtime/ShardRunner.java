@@ -151,7 +151,8 @@ final class ShardRunner {
     } catch (StartupException | UnreadableStateException | InterruptException e) {
       throw e;
     } catch (Health.WrongClockException e) {
-      services.health().doubt(String.valueOf(e.getMessage()));
+      services.health().recheck();
+      backOff(e);
     } catch (RuntimeException e) {
       backOff(e);
     }
@@ -226,7 +227,7 @@ final class ShardRunner {
     if (stopping) {
       return;
     }
-    if (cause instanceof KafkaException) {
+    if (cause instanceof KafkaException || cause instanceof Health.WrongClockException) {
       LOG.warn("shard {} must start over: {}", number, describe(cause));
     } else {
       LOG.error("shard {} must start over", number, cause);

@@ -31,6 +31,9 @@ final class Tenure implements AutoCloseable {
   /** Reports alone can wait longer. */
   private static final long REPORT_PACE_NANOS = Duration.ofMillis(40).toNanos();
 
+  /** Reads fill no transaction, so only time keeps them from holding firings up. */
+  private static final long REQUEST_SLICE_NANOS = Duration.ofMillis(50).toNanos();
+
   /** An idle owner commits this often, to keep its transactional id and learn if it is fenced. */
   private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -153,7 +156,9 @@ final class Tenure implements AutoCloseable {
 
   private void takeRequests() {
     shard.beginInputs();
-    for (Request request; !shard.isFull() && (request = mailbox.peek()) != null; ) {
+    long end = System.nanoTime() + REQUEST_SLICE_NANOS;
+    for (Request request;
+        !shard.isFull() && end - System.nanoTime() > 0 && (request = mailbox.peek()) != null; ) {
       // A request that its sender has given up may be in another owner's hands by now.
       boolean wanted = !request.answer().isDone();
       if (wanted && !request.isCarriedOut()) {
