@@ -104,9 +104,9 @@ final class EventSearch {
       readChunk(chunk);
     } else if (lead instanceof UnreadRuns runs) {
       readRuns(runs);
-    } else if (lead instanceof Found found && !isReplaced(found.entry())) {
+    } else if (lead instanceof Found found) {
       Optional<Event> event = found.entry().event().filter(query::wantsRunOf);
-      return event.isEmpty() || page.offer(event.get());
+      return event.isEmpty() || isReplaced(found.entry()) || page.offer(event.get());
     }
     return true;
   }

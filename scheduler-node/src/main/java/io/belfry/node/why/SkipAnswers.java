@@ -27,7 +27,7 @@ record SkipAnswers(Facts facts, Words words) {
                   words.time(Millis.of(skip.getFirstDueTime())),
                   words.time(Millis.of(skip.getLastDueTime()))));
     }
-    return answer;
+    return facts.schedule() == null ? answer.next("") : answer;
   }
 
   Answer denied(String subject, String rule) {
@@ -43,8 +43,7 @@ record SkipAnswers(Facts facts, Words words) {
   }
 
   private Answer byReason(Skip skip, String subject, long due) {
-    String makeUp =
-        "To make up for it: " + words.backfill(skip.getFirstDueTime(), skip.getLastDueTime()) + ".";
+    String makeUp = makeUp(skip);
     return switch (skip.getReason()) {
       case SKIP_REASON_CALENDAR -> denied(subject, skip.getDetail());
       case SKIP_REASON_PAUSED ->
@@ -84,6 +83,16 @@ record SkipAnswers(Facts facts, Words words) {
           other(subject + " because its chain of follow-ups led back to it, or was too long.");
       default -> other(subject + Words.saying(skip.getDetail()));
     };
+  }
+
+  /** A backfill fires the times of the present timing, which may not be the skipped ones. */
+  private String makeUp(Skip skip) {
+    boolean sameTiming = Millis.of(skip.getFirstDueTime()) >= facts.timingSince();
+    return sameTiming
+        ? "To make up for it: "
+            + words.backfill(skip.getFirstDueTime(), skip.getLastDueTime())
+            + "."
+        : "To run it now: " + words.command("trigger") + ".";
   }
 
   private String pause(long due) {

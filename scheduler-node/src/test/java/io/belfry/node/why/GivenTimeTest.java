@@ -131,6 +131,13 @@ class GivenTimeTest {
   }
 
   @Test
+  void suggestsNoCommandThatADeletedScheduleWouldRefuse() {
+    scene.skip("10 03:00", "10 03:00", 1, SKIP_REASON_MISSED);
+    scene.deleted = true;
+    assertThat(expect("10 03:00", REASON_MISSED, "outage").getNextStep()).isEmpty();
+  }
+
+  @Test
   void knowsOfAPauseWhoseSkipIsNotRecordedYet() {
     scene.run("10 03:00", RUN_STATE_SUCCEEDED);
     scene.pause("10 17:00", "ops");
@@ -151,7 +158,7 @@ class GivenTimeTest {
     scene.run("14 03:00", RUN_STATE_SUCCEEDED);
 
     expect("09 05:00", REASON_SUCCEEDED, "succeeded");
-    expect("11 05:00", REASON_MISSED, "outage");
+    assertThat(expect("11 05:00", REASON_MISSED, "outage").getNextStep()).contains("trigger");
     expect(
         "13 03:00",
         REASON_NEVER_DUE,
