@@ -1,10 +1,12 @@
 package io.belfry.core.shard;
 
 import io.belfry.core.shard.ScheduleTable.Entry;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -19,9 +21,9 @@ final class Agenda {
   private static final long ON_TIME_MILLIS = 1_000;
 
   private final ScheduleTable schedules;
-  private final Line onTime = new Line();
-  private final Line behind = new Line();
-  private final Line toReplan = new Line();
+  private final Line onTime = new Line(1);
+  private final Line behind = new Line(2);
+  private final Line toReplan = new Line(4);
   private final Map<String, Set<Entry>> heldByTopic = new HashMap<>();
   private final Set<Entry> heldOtherwise = new HashSet<>();
 
@@ -118,8 +120,11 @@ final class Agenda {
   void close() {
     releaseTopics(topic -> true);
     heldOtherwise.forEach(this::rearm);
-    onTime.entries.forEach(this::rearm);
-    behind.entries.forEach(this::rearm);
+    for (Line line : List.of(onTime, behind, toReplan)) {
+      for (Entry entry; (entry = line.poll()) != null; ) {
+        rearm(entry);
+      }
+    }
   }
 
   void rearm(Entry entry) {
@@ -128,10 +133,18 @@ final class Agenda {
 
   /** A queue that holds each schedule once, and passes over those deleted meanwhile. */
   private static final class Line {
-    final Set<Entry> entries = new LinkedHashSet<>();
+    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+    private final byte bit;
+
+    Line(int bit) {
+      this.bit = (byte) bit;
+    }
 
     void add(Entry entry) {
-      entries.add(entry);
+      if ((entry.lines & bit) == 0) {
+        entry.lines |= bit;
+        entries.add(entry);
+      }
     }
 
     boolean isEmpty() {
@@ -139,9 +152,8 @@ final class Agenda {
     }
 
     @Nullable Entry poll() {
-      for (var first = entries.iterator(); first.hasNext(); ) {
-        Entry entry = first.next();
-        first.remove();
+      for (Entry entry; (entry = entries.poll()) != null; ) {
+        entry.lines ^= bit;
         if (entry.exists()) {
           return entry;
         }

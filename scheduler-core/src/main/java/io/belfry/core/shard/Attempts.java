@@ -173,11 +173,7 @@ final class Attempts {
   private void moveOn(OpenRun run, RunState end, long now) {
     Entry entry = revisions.entryOf(run);
     context.agenda().release(entry);
-    if (Walk.caresForEnd(entry.cursor(), end)) {
-      var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
-      walk.runEnded(end);
-      walk.advance();
-    }
+    Walk.afterRun(context, entry, end, now);
   }
 
   private static boolean isCancelled(OpenRun run) {

@@ -48,10 +48,11 @@ final class Changes {
       cursor.setPaused(true).getNotesBuilder().setPausedBy(command.getActor()).setPauseMillis(now);
     }
     transaction.putDefinition(name, definition);
-    transaction.putCursor(name, cursor.build());
+    Entry entry = views.find(name);
+    transaction.putCursor(entry, cursor.build());
     record(
         name, Events.changeOf(schedule, ChangeKind.CHANGE_KIND_CREATED, command.getActor()), now);
-    new Walk(context, views.find(name), schedule, now).advance();
+    new Walk(context, entry, schedule, now).advance();
     return ChangeKind.CHANGE_KIND_CREATED;
   }
 
@@ -125,7 +126,7 @@ final class Changes {
   }
 
   private void remove(Entry entry, Change.Builder change, long now) {
-    transaction.putCursor(entry.name, null);
+    transaction.putCursor(entry, null);
     transaction.putDefinition(entry.name, null);
     context.agenda().release(entry);
     context.state().faulty.remove(entry.name);

@@ -26,7 +26,8 @@ record Context(
     QueueAgenda queueAgenda,
     Shard.Settings settings,
     Targets targets,
-    FiringIds ids) {
+    FiringIds ids,
+    QueueNames queueNames) {
 
   /** The full name of the calendar that a schedule's timing names. */
   static String calendarOf(String schedule, Timing timing) {
@@ -82,11 +83,13 @@ record Context(
   }
 
   String topicOf(Schedule schedule) {
-    return Targets.topicOf(schedule, topics());
+    return schedule.hasHandler()
+        ? queueNames.topicOf(queueNames.of(schedule))
+        : schedule.getTopic();
   }
 
   String topicOf(OpenRun run) {
-    return topics().queue(run.getQueue());
+    return queueNames.topicOf(run.getQueue());
   }
 
   void send(int shard, Letter.Builder letter) {

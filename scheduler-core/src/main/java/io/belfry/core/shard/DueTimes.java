@@ -11,7 +11,6 @@ import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.v1.Cause;
 import io.belfry.v1.MissedPolicy;
-import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.RunState;
 import io.belfry.v1.SkipReason;
 import java.util.List;
@@ -163,12 +162,8 @@ final class DueTimes {
     long due = next.dueMillis();
     List<OpenRun> open = visit.context.state().runs.of(visit.entry.name);
     long lastFired = open.stream().mapToLong(OpenRun::getFireMillis).max().orElse(Long.MIN_VALUE);
-    // A time that was due before the open run began did not overlap it: the shard was late.
-    // Under REPLACE it must not wait for that run, which may be the hung one that it is to replace.
-    boolean late =
-        due <= lastFired && visit.policy().overlap() != OverlapPolicy.OVERLAP_POLICY_REPLACE;
-    if (due > visit.notes().getCatchUpMillis() && (madeUp || late)) {
-      visit.note(notes -> notes.setCatchUpMillis(madeUp ? visit.now : lastFired));
+    if (due > visit.notes().getCatchUpMillis() && (madeUp || takesItsTurn(due, open, lastFired))) {
+      visit.note(notes -> notes.setCatchUpMillis(madeUp ? visit.now : Math.max(due, lastFired)));
     }
     if (due <= visit.notes().getCatchUpMillis()) {
       return waitItsTurn(due);
@@ -180,6 +175,20 @@ final class DueTimes {
     }
     String id = open.isEmpty() ? cursor.getWaiting(0).getId() : open.get(0).getId();
     return overlap(timetable, next, visit.now, "overlapped the run " + id);
+  }
+
+  /** Whether a time that meets an open run has not really overlapped it. */
+  private boolean takesItsTurn(long due, List<OpenRun> open, long lastFired) {
+    // If it was due before that run began, the shard was late.
+    boolean late = due <= lastFired;
+    return switch (visit.policy().overlap()) {
+      // The run may be the hung one that it is to replace.
+      case OVERLAP_POLICY_REPLACE -> false;
+      // A backfill leaves no gap between its runs, and must not cost the present its firing.
+      case OVERLAP_POLICY_SKIP ->
+          late || open.stream().anyMatch(run -> run.getCause() == Cause.CAUSE_BACKFILL);
+      default -> late;
+    };
   }
 
   private Step overlap(Timetable timetable, Occurrence next, long busyUntil, String detail) {

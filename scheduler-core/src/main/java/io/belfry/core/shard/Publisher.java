@@ -5,7 +5,6 @@ import io.belfry.internal.v1.OpenRun;
 import io.belfry.v1.Queue;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
-import io.belfry.wire.Names;
 import io.belfry.wire.WorkerProtocol;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,9 @@ final class Publisher {
       return new Obstacle(problem, topic);
     }
     int unstarted =
-        schedule.hasHandler() ? context.state().runs.unstartedCount(schedule.getName()) : 0;
+        schedule.hasHandler() && !Policy.of(schedule).takesTurns()
+            ? context.state().runs.unstartedCount(schedule.getName())
+            : 0;
     if (unstarted >= (lateMillis > LATE_MILLIS ? MAX_UNSTARTED_WHEN_LATE : MAX_UNSTARTED)) {
       String queue = schedule.getHandler().getQueue();
       return new Obstacle(unstarted + " of its runs wait for a worker on the queue " + queue, null);
@@ -53,13 +54,13 @@ final class Publisher {
     return run;
   }
 
-  /** Makes a firing, whose id, cause and times are set. */
+  /** Makes a firing, whose schedule, id, cause and times are set. */
   static void fire(Context context, Schedule schedule, OpenRun.Builder run, long now) {
-    run.setSchedule(schedule.getName()).setRevision(schedule.getRevision()).setFireMillis(now);
+    run.setRevision(schedule.getRevision()).setFireMillis(now);
     boolean followUps = Policy.of(schedule).hasFollowUps();
     if (schedule.hasHandler()) {
       run.setSlot(context.state().runs.freeSlot())
-          .setQueue(Names.namespaceOf(schedule.getName()) + "/" + schedule.getHandler().getQueue())
+          .setQueue(context.queueNames().of(schedule))
           .setAttempt(1)
           .setHasFollowUps(followUps);
       offer(context, schedule, run, now);

@@ -10,6 +10,7 @@ import io.belfry.v1.UpdateQueueRequest;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,10 @@ record Queues(Context context) {
     }
     String rate =
         "rate limit of "
-            + BigDecimal.valueOf(queue.getRate()).stripTrailingZeros().toPlainString()
+            + BigDecimal.valueOf(queue.getRate())
+                .round(new MathContext(4))
+                .stripTrailingZeros()
+                .toPlainString()
             + " a second";
     String concurrency = "concurrency limit of " + queue.getConcurrency();
     String limits =

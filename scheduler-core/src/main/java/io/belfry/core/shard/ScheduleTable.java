@@ -26,6 +26,12 @@ final class ScheduleTable {
     private long wake = Timers.NEVER;
     private boolean usesCalendar;
 
+    /** For {@link Transaction}: whether it has noted a change of the cursor. */
+    boolean cursorChanged;
+
+    /** For {@link Agenda}: a bit for each of its lines that holds the entry. */
+    byte lines;
+
     private Entry(String name) {
       this.name = name;
     }
@@ -107,7 +113,10 @@ final class ScheduleTable {
 
   /** Returns what was there. */
   byte @Nullable [] putCursor(String name, byte @Nullable [] stored) {
-    Entry entry = entry(name);
+    return putCursor(entry(name), stored);
+  }
+
+  byte @Nullable [] putCursor(Entry entry, byte @Nullable [] stored) {
     byte[] old = entry.cursor;
     if (entry.usesCalendar) {
       StateRecord.decode(Cursor.parser(), requireNonNull(old))
@@ -118,7 +127,9 @@ final class ScheduleTable {
     Cursor cursor = stored == null ? Cursor.getDefaultInstance() : entry.cursor();
     entry.wake = cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
     entry.usesCalendar = cursor.getCalendarsCount() > 0;
-    cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
+    if (entry.usesCalendar) {
+      cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
+    }
     timers.set(entry, entry.wake);
     dropIfEmpty(entry);
     return old;

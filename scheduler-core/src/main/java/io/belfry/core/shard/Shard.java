@@ -78,7 +78,14 @@ public final class Shard {
     agenda = new Agenda(state);
     context =
         new Context(
-            state, transaction, agenda, new QueueAgenda(), settings, targets, new FiringIds());
+            state,
+            transaction,
+            agenda,
+            new QueueAgenda(),
+            settings,
+            targets,
+            new FiringIds(),
+            new QueueNames(settings.topics()));
     attempts = new Attempts(context);
     queueLimits = new QueueLimits(context);
     reports = new Reports(context, attempts, queueLimits);

@@ -1,5 +1,6 @@
 package io.belfry.core.shard;
 
+import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.core.shard.StateRecord.Kind;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.Claim;
@@ -36,6 +37,10 @@ final class Transaction {
   private final ShardState state;
   private final List<Runnable> undo = new ArrayList<>();
   private final Map<Kind, Set<String>> changed = new EnumMap<>(Kind.class);
+
+  /** Every firing changes a cursor and a run, so these two are tracked without a hash table. */
+  private final List<Entry> changedCursors = new ArrayList<>();
+
   private final BitSet changedRunPages = new BitSet();
   private List<Firing> firings = new ArrayList<>();
   private List<Event> events = new ArrayList<>();
@@ -74,11 +79,15 @@ final class Transaction {
     note(Kind.DEFINITION, name, size, () -> state.schedules.putDefinition(name, old));
   }
 
-  void putCursor(String name, @Nullable Cursor cursor) {
+  void putCursor(Entry entry, @Nullable Cursor cursor) {
     byte[] value = cursor == null ? null : state.schedules.encode(cursor);
-    byte[] old = state.schedules.putCursor(name, value);
-    int size = value == null ? 0 : value.length;
-    note(Kind.CURSOR, name, size, () -> state.schedules.putCursor(name, old));
+    byte[] old = state.schedules.putCursor(entry, value);
+    bytes += entry.name.length() + (value == null ? 0 : value.length);
+    if (!entry.cursorChanged) {
+      entry.cursorChanged = true;
+      changedCursors.add(entry);
+      undo.add(() -> state.schedules.putCursor(entry.name, old));
+    }
   }
 
   void putPin(String id, byte @Nullable [] definition) {
@@ -173,6 +182,8 @@ final class Transaction {
   Commit seal() {
     var records = new ArrayList<StateRecord>();
     changed.forEach((kind, ids) -> ids.forEach(id -> records.add(state.record(kind, id))));
+    changedCursors.forEach(
+        entry -> records.add(StateRecord.of(Kind.CURSOR, entry.name, entry.storedCursor())));
     changedRunPages.stream()
         .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
     return new Commit(records, firings, events, stops, starts, letters, ignoredReports, skipped);
@@ -181,6 +192,8 @@ final class Transaction {
   void committed() {
     undo.clear();
     changed.clear();
+    changedCursors.forEach(entry -> entry.cursorChanged = false);
+    changedCursors.clear();
     changedRunPages.clear();
     firings = new ArrayList<>();
     events = new ArrayList<>();

@@ -100,7 +100,7 @@ final class Visit {
   }
 
   void fire(OpenRun.Builder run) {
-    Publisher.fire(context, schedule, run, now);
+    Publisher.fire(context, schedule, run.setSchedule(entry.name), now);
     steps++;
   }
 
@@ -116,7 +116,7 @@ final class Visit {
     if (moved.equals(entry.cursor())) {
       context.agenda().rearm(entry);
     } else {
-      context.transaction().putCursor(entry.name, moved);
+      context.transaction().putCursor(entry, moved);
     }
     if (obstacle != null) {
       context.agenda().hold(entry, obstacle.brokenTopic(), alarm);

@@ -95,15 +95,25 @@ final class Walk {
         + backfills.cancel(idPrefix);
   }
 
-  /** Whether the end of a run can make any difference to this cursor. */
-  static boolean caresForEnd(Cursor cursor, RunState end) {
-    return end != RunState.RUN_STATE_SUCCEEDED
-        || cursor.getAwaitsRun()
-        || cursor.getWaitingCount() > 0
-        || cursor.hasNotes();
+  /** Lets a schedule do what waited for one of its runs. After most successes, that is nothing. */
+  static void afterRun(Context context, Entry entry, RunState end, long now) {
+    Cursor cursor = entry.cursor();
+    boolean plain =
+        end == RunState.RUN_STATE_SUCCEEDED && cursor.getWaitingCount() == 0 && !cursor.hasNotes();
+    if (plain && cursor.hasKeepMillis() && !cursor.getPosition().getRunning()) {
+      if (context.state().runs.openCount(entry.name) == 0) {
+        context
+            .transaction()
+            .putCursor(entry, complete(cursor.toBuilder(), cursor.getKeepMillis(), now).build());
+      }
+    } else if (!plain || cursor.getAwaitsRun()) {
+      var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
+      walk.runEnded(end);
+      walk.advance();
+    }
   }
 
-  void runEnded(RunState end) {
+  private void runEnded(RunState end) {
     if (visit.notes().getCatchUpMillis() != 0) {
       visit.note(notes -> notes.setBusyMillis(visit.now));
     }
@@ -123,7 +133,7 @@ final class Walk {
       visit.holdFor(new Publisher.Obstacle(unreadable, null));
       waiting.review();
       noteCalendars();
-      cursor.clearCompleteMillis();
+      cursor.clearCompleteMillis().clearKeepMillis();
       visit.store(Math.min(visit.entry.wake(), visit.now));
       return;
     }
@@ -151,20 +161,27 @@ final class Walk {
     waiting.review();
     noteCalendars();
     cursor.setAwaitsRun(timeless && visit.hasOpenRun());
-    boolean completed =
-        dueTimes.isExhausted()
-            && cursor.getWaitingCount() == 0
-            && backfills.all().isEmpty()
-            && !visit.hasOpenRun();
-    if (completed) {
-      if (!cursor.hasCompleteMillis()) {
-        cursor.setCompleteMillis(visit.now);
-      }
-      wake = cursor.getCompleteMillis() + Millis.of(visit.schedule().getKeepCompleted());
+    cursor.clearKeepMillis();
+    boolean done =
+        dueTimes.isExhausted() && cursor.getWaitingCount() == 0 && backfills.all().isEmpty();
+    long keep = Millis.of(visit.schedule().getKeepCompleted());
+    if (done && !visit.hasOpenRun()) {
+      wake = complete(cursor, keep, visit.now).getWakeMillis();
+    } else if (done) {
+      cursor.clearCompleteMillis().setKeepMillis(keep);
     } else {
       cursor.clearCompleteMillis();
     }
     visit.store(wake);
+  }
+
+  private static Cursor.Builder complete(Cursor.Builder cursor, long keepMillis, long now) {
+    long since = cursor.hasCompleteMillis() ? cursor.getCompleteMillis() : now;
+    return cursor
+        .clearAwaitsRun()
+        .clearKeepMillis()
+        .setCompleteMillis(since)
+        .setWakeMillis(since + keepMillis);
   }
 
   private void countFailure(RunState end) {

@@ -417,6 +417,18 @@ class PolicyTest {
   }
 
   @Test
+  void aScheduledTimeGoesAheadOfTheRestOfABackfill() {
+    shard.create(toHandler("every 1m"));
+    var range =
+        BackfillScheduleRequest.newBuilder().setRate(100).setEndTime(Millis.toTimestamp(shard.now));
+    shard.accepted(
+        command().setBackfill(range.setStartTime(Millis.toTimestamp(shard.now - 60_000))));
+    shard.run(ofSeconds(70));
+    shard.succeedFrom(0);
+    assertThat(shard.dueSeconds()).containsExactly(-60, 60, 0);
+  }
+
+  @Test
   void waitingFollowUpsCannotMakeACursorTooLargeToStore() {
     fireOnce(policies());
     var followUp =
