@@ -6,7 +6,8 @@ import java.util.List;
 
 /** Cuts events, reports or stops into groups that each fit in one Kafka record. */
 public final class Batches {
-  private static final int MAX_BYTES = 100_000;
+  /** A group ends with the item that takes it to this size. */
+  public static final int MAX_BYTES = 100_000;
 
   private Batches() {}
 

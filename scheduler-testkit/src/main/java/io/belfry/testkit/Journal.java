@@ -25,7 +25,7 @@ final class Journal {
         byTopic.put(firing.topic(), new Published(firing, now));
       }
     }
-    commit.events().forEach(event -> bySchedule.put(event.getSchedule(), event));
+    commit.history().events().forEach(event -> bySchedule.put(event.getSchedule(), event));
   }
 
   List<TopicFiring> firings(String topic) {

@@ -2,7 +2,6 @@ package io.belfry.core.shard;
 
 import io.belfry.internal.v1.Letter;
 import io.belfry.internal.v1.Stop;
-import io.belfry.v1.Event;
 import io.belfry.v1.SkipReason;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +18,7 @@ import java.util.Map;
 public record Commit(
     List<StateRecord> state,
     List<Firing> firings,
-    List<Event> events,
+    EventLog history,
     List<Stop> stops,
     List<Stop> starts,
     Map<Integer, List<Letter>> letters,

@@ -5,6 +5,7 @@ import com.google.rpc.Code;
 import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Zones;
+import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Backfill;
 import io.belfry.internal.v1.CursorOrBuilder;
 import io.belfry.internal.v1.Era;
@@ -80,6 +81,10 @@ record Context(
       throw new Refusal(Code.FAILED_PRECONDITION, unknown);
     }
     return Timetable.of(timing, schedule, calendar(schedule, timing));
+  }
+
+  boolean isCompleted(Entry entry) {
+    return entry.cursor().hasCompleteMillis() && state.runs.openCount(entry.name) == 0;
   }
 
   String topicOf(Schedule schedule) {

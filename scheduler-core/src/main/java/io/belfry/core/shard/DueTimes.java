@@ -231,7 +231,7 @@ final class DueTimes {
   /** Moves the cursor past a time that becomes a firing. */
   private OpenRun.Builder accept(Occurrence next) {
     long due = next.dueMillis();
-    cursor.setPosition(next.after()).setLastFireMillis(due).clearCompleteMillis();
+    cursor.setPosition(next.after()).setLastFireMillis(due);
     skips.endRun();
     var run = Publisher.runAt(next).setId(idOf(next)).setCause(Cause.CAUSE_SCHEDULED);
     long succeedBy = visit.policy().succeedBy();

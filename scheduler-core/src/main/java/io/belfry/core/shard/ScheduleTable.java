@@ -24,6 +24,7 @@ final class ScheduleTable {
     private byte @Nullable [] definition;
     private byte @Nullable [] cursor;
     private long wake = Timers.NEVER;
+    private long indifferentUntil;
     private boolean usesCalendar;
 
     /** For {@link Transaction}: whether it has noted a change of the cursor. */
@@ -63,6 +64,10 @@ final class ScheduleTable {
         lastStored = stored;
       }
       return lastParsed;
+    }
+
+    long indifferentUntil() {
+      return indifferentUntil;
     }
 
     long wake() {
@@ -126,6 +131,7 @@ final class ScheduleTable {
     entry.cursor = stored;
     Cursor cursor = stored == null ? Cursor.getDefaultInstance() : entry.cursor();
     entry.wake = cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
+    entry.indifferentUntil = Walk.indifferentUntil(cursor);
     entry.usesCalendar = cursor.getCalendarsCount() > 0;
     if (entry.usesCalendar) {
       cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));

@@ -222,7 +222,7 @@ public final class Shard {
     try {
       Schedule schedule = entry.definition().getSchedule();
       new Walk(context, entry, schedule, now).advance();
-      if (entry.cursor().hasCompleteMillis() && entry.wake() <= now) {
+      if (entry.wake() <= now && context.isCompleted(entry)) {
         changes.removeCompleted(entry, schedule, now);
       }
     } catch (RuntimeException e) {

@@ -43,7 +43,7 @@ final class Transaction {
 
   private final BitSet changedRunPages = new BitSet();
   private List<Firing> firings = new ArrayList<>();
-  private List<Event> events = new ArrayList<>();
+  private EventLog events = new EventLog();
   private List<Stop> stops = new ArrayList<>();
   private List<Stop> starts = new ArrayList<>();
   private Map<Integer, List<Letter>> letters = new TreeMap<>();
@@ -149,8 +149,7 @@ final class Transaction {
   }
 
   void record(Event event) {
-    events.add(event);
-    bytes += event.getSerializedSize();
+    bytes += events.add(event);
   }
 
   void stop(Stop stop) {
@@ -196,7 +195,7 @@ final class Transaction {
     changedCursors.clear();
     changedRunPages.clear();
     firings = new ArrayList<>();
-    events = new ArrayList<>();
+    events = new EventLog();
     stops = new ArrayList<>();
     starts = new ArrayList<>();
     letters = new TreeMap<>();

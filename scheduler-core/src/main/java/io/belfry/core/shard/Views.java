@@ -172,7 +172,7 @@ final class Views {
     if (cursor.hasLastFireMillis()) {
       status.setLastFireTime(toTimestamp(cursor.getLastFireMillis()));
     }
-    if (cursor.hasCompleteMillis()) {
+    if (context.isCompleted(entry)) {
       status
           .setState(ScheduleState.SCHEDULE_STATE_COMPLETED)
           .setCompleteTime(toTimestamp(cursor.getCompleteMillis()));
@@ -213,6 +213,7 @@ final class Views {
         cursor.getCalendarsCount() + cursor.getSkipsCount() + cursor.getWaitingCount() == 0
             && !cursor.hasNotes()
             && !cursor.getAwaitsRun()
+            && !cursor.hasCompleteMillis()
             && !schedule.getTiming().hasEndTime();
     if (count == 1 && wakesToFire) {
       return cursor.hasWakeMillis() ? List.of(toTimestamp(cursor.getWakeMillis())) : List.of();

@@ -100,6 +100,7 @@ final class Visit {
   }
 
   void fire(OpenRun.Builder run) {
+    cursor.clearCompleteMillis().clearProvisionalUntilMillis();
     Publisher.fire(context, schedule, run.setSchedule(entry.name), now);
     steps++;
   }

@@ -20,6 +20,8 @@ import java.time.ZoneId;
  * it fires what can fire and stores the cursor.
  */
 final class Walk {
+  private static final long MAX_COMPLETION_SLACK_MILLIS = 60_000;
+
   private final Visit visit;
   private final Cursor.Builder cursor;
   private final Eras eras;
@@ -97,23 +99,26 @@ final class Walk {
 
   /** Lets a schedule do what waited for one of its runs. After most successes, that is nothing. */
   static void afterRun(Context context, Entry entry, RunState end, long now) {
-    Cursor cursor = entry.cursor();
-    boolean plain =
-        end == RunState.RUN_STATE_SUCCEEDED && cursor.getWaitingCount() == 0 && !cursor.hasNotes();
-    if (plain && cursor.hasKeepMillis() && !cursor.getPosition().getRunning()) {
-      if (context.state().runs.openCount(entry.name) == 0) {
-        context
-            .transaction()
-            .putCursor(entry, complete(cursor.toBuilder(), cursor.getKeepMillis(), now).build());
-      }
-    } else if (!plain || cursor.getAwaitsRun()) {
+    if (end != RunState.RUN_STATE_SUCCEEDED || now > entry.indifferentUntil()) {
       var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
       walk.runEnded(end);
       walk.advance();
     }
   }
 
+  /** Until when the success of a run makes no difference to a cursor. */
+  static long indifferentUntil(Cursor cursor) {
+    if (cursor.getWaitingCount() > 0 || cursor.hasNotes() || cursor.getPosition().getRunning()) {
+      return Long.MIN_VALUE;
+    }
+    if (cursor.hasCompleteMillis()) {
+      return cursor.getProvisionalUntilMillis();
+    }
+    return cursor.getAwaitsRun() ? Long.MIN_VALUE : Timers.NEVER;
+  }
+
   private void runEnded(RunState end) {
+    cursor.clearCompleteMillis().clearProvisionalUntilMillis();
     if (visit.notes().getCatchUpMillis() != 0) {
       visit.note(notes -> notes.setBusyMillis(visit.now));
     }
@@ -133,7 +138,7 @@ final class Walk {
       visit.holdFor(new Publisher.Obstacle(unreadable, null));
       waiting.review();
       noteCalendars();
-      cursor.clearCompleteMillis().clearKeepMillis();
+      cursor.clearCompleteMillis().clearProvisionalUntilMillis();
       visit.store(Math.min(visit.entry.wake(), visit.now));
       return;
     }
@@ -161,27 +166,31 @@ final class Walk {
     waiting.review();
     noteCalendars();
     cursor.setAwaitsRun(timeless && visit.hasOpenRun());
-    cursor.clearKeepMillis();
-    boolean done =
-        dueTimes.isExhausted() && cursor.getWaitingCount() == 0 && backfills.all().isEmpty();
-    long keep = Millis.of(visit.schedule().getKeepCompleted());
-    if (done && !visit.hasOpenRun()) {
-      wake = complete(cursor, keep, visit.now).getWakeMillis();
-    } else if (done) {
-      cursor.clearCompleteMillis().setKeepMillis(keep);
+    if (dueTimes.isExhausted() && cursor.getWaitingCount() == 0 && backfills.all().isEmpty()) {
+      wake = complete();
     } else {
-      cursor.clearCompleteMillis();
+      cursor.clearCompleteMillis().clearProvisionalUntilMillis();
     }
     visit.store(wake);
   }
 
-  private static Cursor.Builder complete(Cursor.Builder cursor, long keepMillis, long now) {
-    long since = cursor.hasCompleteMillis() ? cursor.getCompleteMillis() : now;
-    return cursor
-        .clearAwaitsRun()
-        .clearKeepMillis()
-        .setCompleteMillis(since)
-        .setWakeMillis(since + keepMillis);
+  /** Nothing is left but open runs, if any. Returns when to remove the schedule. */
+  private long complete() {
+    long keep = Millis.of(visit.schedule().getKeepCompleted());
+    if (!visit.hasOpenRun()) {
+      if (!cursor.hasCompleteMillis()) {
+        cursor.setCompleteMillis(visit.now);
+      }
+      return Math.max(cursor.getCompleteMillis(), cursor.getProvisionalUntilMillis()) + keep;
+    }
+    // Most runs are short, and a second cursor for each would be a third of a burst's records.
+    long slack = Math.min(MAX_COMPLETION_SLACK_MILLIS, keep / 1000);
+    if (slack == 0) {
+      cursor.clearCompleteMillis().clearProvisionalUntilMillis();
+      return Timers.NEVER;
+    }
+    cursor.setCompleteMillis(visit.now).setProvisionalUntilMillis(visit.now + slack);
+    return visit.now + slack + keep;
   }
 
   private void countFailure(RunState end) {

@@ -15,6 +15,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.protobuf.util.Durations;
 import com.google.protobuf.util.Timestamps;
 import com.google.rpc.Code;
 import io.belfry.internal.v1.Action;
@@ -254,6 +255,33 @@ class FiringTest {
     assertThat(shard.get().getStatus().getState())
         .isEqualTo(ScheduleState.SCHEDULE_STATE_COMPLETED);
     shard.run(ofSeconds(1));
+    shard.refused(action(Action.ACTION_GET), Code.NOT_FOUND);
+  }
+
+  @Test
+  void aShortLastRunCompletesItsScheduleWithoutASecondCursor() {
+    shard.create(toHandler("in 1s"));
+    shard.run(ofSeconds(2));
+    assertThat(shard.get().getStatus().getNextTimesList()).isEmpty();
+    shard.log.clear();
+    shard.report("w", shard.lastFiring(), Outcome.OUTCOME_SUCCEEDED);
+    assertThat(shard.log).noneMatch(record -> record.kind() == StateRecord.Kind.CURSOR);
+    shard.run(ofDays(7));
+    assertThat(shard.get().getStatus().getState())
+        .isEqualTo(ScheduleState.SCHEDULE_STATE_COMPLETED);
+    shard.run(ofMinutes(1));
+    shard.refused(action(Action.ACTION_GET), Code.NOT_FOUND);
+  }
+
+  @Test
+  void aRunThatOutlastsKeepCompletedKeepsItsSchedule() {
+    shard.create(toHandler("in 1s").setKeepCompleted(Durations.fromHours(1)));
+    shard.run(ofHours(5));
+    shard.report("w", shard.lastFiring(), Outcome.OUTCOME_SUCCEEDED);
+    shard.run(ofMinutes(59));
+    assertThat(shard.get().getStatus().getState())
+        .isEqualTo(ScheduleState.SCHEDULE_STATE_COMPLETED);
+    shard.run(ofMinutes(1));
     shard.refused(action(Action.ACTION_GET), Code.NOT_FOUND);
   }
 

@@ -244,7 +244,7 @@ final class SteppedShard {
     Commit commit = shard.seal();
     log.addAll(commit.state());
     firings.addAll(commit.firings());
-    events.addAll(commit.events());
+    events.addAll(commit.history().events());
     stops.addAll(commit.stops());
     starts.addAll(commit.starts());
     ignoredReports += commit.ignoredReports();

@@ -7,7 +7,6 @@ import io.belfry.core.shard.Firing;
 import io.belfry.core.shard.StateRecord;
 import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.StopBatch;
-import io.belfry.v1.EventBatch;
 import io.belfry.wire.Batches;
 import io.belfry.wire.Topics;
 import java.time.Duration;
@@ -161,9 +160,7 @@ public final class ShardWriter implements AutoCloseable {
         flow.sent++;
         var unused = producer.send(cloudEvents.record(firing, flow.partitions, now), flow);
       }
-      for (var events : Batches.of(commit.events())) {
-        send(names.history(), shard, EventBatch.newBuilder().addAllEvents(events).build());
-      }
+      commit.history().records().forEach(events -> send(names.history(), shard, events));
       for (var stops : Batches.of(commit.stops())) {
         send(names.control(), shard, StopBatch.newBuilder().addAllStops(stops).build());
       }
@@ -206,8 +203,12 @@ public final class ShardWriter implements AutoCloseable {
     }
 
     private void send(String topic, int partition, MessageLite value) {
+      send(topic, partition, value.toByteArray());
+    }
+
+    private void send(String topic, int partition, byte[] value) {
       partitionCount(topic);
-      var unused = producer.send(new ProducerRecord<>(topic, partition, null, value.toByteArray()));
+      var unused = producer.send(new ProducerRecord<>(topic, partition, null, value));
     }
 
     private void sendState(List<StateRecord> records, long now) {

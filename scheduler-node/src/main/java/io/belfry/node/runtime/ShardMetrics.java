@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Firing;
-import io.belfry.v1.Event;
 import io.belfry.v1.RunState;
 import io.belfry.v1.SkipReason;
 import io.micrometer.core.instrument.Counter;
@@ -80,12 +79,8 @@ final class ShardMetrics {
         lateness.record(Math.max(0, now - firing.run().getDueMillis()), TimeUnit.MILLISECONDS);
       }
     }
-    for (Event event : commit.events()) {
-      Counter counter = event.hasOverdue() ? overdue : outcomes.get(event.getRun().getState());
-      if (counter != null) {
-        counter.increment();
-      }
-    }
+    overdue.increment(commit.history().overdueCount());
+    outcomes.forEach((state, counter) -> counter.increment(commit.history().countOf(state)));
     commit
         .skipped()
         .forEach((reason, count) -> requireNonNull(skips.get(reason)).increment((double) count));

@@ -49,7 +49,7 @@ final class Judge {
       command(ask, result, now, clockIsBack);
     }
     commit.firings().forEach(firing -> firing(firing, now, brokenTopics));
-    commit.events().forEach(event -> event(event, now, clockIsBack));
+    commit.history().events().forEach(event -> event(event, now, clockIsBack));
     commit.starts().forEach(claim -> runs.granted(claim, byRun.get(claim.getFiringId()).policies));
   }
 
