@@ -62,7 +62,7 @@ public final class Main implements Callable<Integer> {
       names = "--warm-ups",
       paramLabel = "N",
       description = "burst: unmeasured rounds. Default: 2.")
-  private int warmUps = 2;
+  private int warmUps = 5;
 
   @Option(
       names = "--lead",

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -25,7 +26,7 @@ final class Cluster {
 
   /** The heap and pause goal that Kafka's own start script gives a broker. */
   private static final List<String> BROKER_FLAGS =
-      List.of("-Xms1g", "-Xmx1g", "-XX:MaxGCPauseMillis=20");
+      Stream.concat(Rig.heap("1g").stream(), Stream.of("-XX:MaxGCPauseMillis=20")).toList();
 
   final String kafka;
   final String server;
@@ -53,14 +54,15 @@ final class Cluster {
             "--port=" + port,
             "--shards=" + shards);
     command.environment().keySet().removeIf(name -> name.startsWith("BELFRY_"));
-    command.environment().put("BELFRY_JAVA_OPTS", String.join(" ", rig.extraFlags("node")));
+    var flags = Stream.concat(Rig.heap("4g").stream(), rig.extraFlags("node").stream());
+    command.environment().put("BELFRY_JAVA_OPTS", String.join(" ", flags.toList()));
     node = rig.start("node", command).awaitReady();
     server = Rig.HOST + ":" + port;
     client = rig.own(Belfry.connect(server, Duration.ofMinutes(2)));
   }
 
   Child startWorker() throws IOException, InterruptedException {
-    return rig.start("worker", rig.java("worker", List.of(), WorkerProcess.class, kafka))
+    return rig.start("worker", rig.java("worker", Rig.heap("1g"), WorkerProcess.class, kafka))
         .awaitReady();
   }
 

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 
@@ -48,7 +47,7 @@ public final class DbSchedulerBurst implements Burst.Subject {
     database = rig.own(Postgres.pool(url, 1));
     execute(SCHEMA);
     client = SchedulerClient.Builder.create(database).build();
-    var command = rig.java("db-scheduler", List.of(), SchedulerProcess.class);
+    var command = rig.java("db-scheduler", Rig.heap("1g"), SchedulerProcess.class);
     command.environment().put(SchedulerProcess.URL_VARIABLE, url);
     scheduler = rig.start("db-scheduler", command).awaitReady();
   }

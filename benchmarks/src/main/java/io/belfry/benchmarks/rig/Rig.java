@@ -74,6 +74,11 @@ public final class Rig implements AutoCloseable {
     return child;
   }
 
+  /** A heap that is fixed and touched at the start, so that no run pays for growing it. */
+  public static List<String> heap(String size) {
+    return List.of("-Xms" + size, "-Xmx" + size, "-XX:+AlwaysPreTouch");
+  }
+
   /** The command for a JVM with this one's class path. */
   public ProcessBuilder java(String name, List<String> flags, Class<?> main, String... arguments) {
     var command = new ArrayList<String>();
