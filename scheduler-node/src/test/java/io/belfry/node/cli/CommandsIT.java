@@ -109,7 +109,7 @@ class CommandsIT {
   }
 
   @Test
-  void aWorkerFindsKafkaThroughTheServer() {
+  void aWorkerNeedsOnlyTheServer() {
     var worker =
         PROCESSES
             .belfry("worker", "--server", SERVER, "--namespace", "work", "--queue", "mail")
