@@ -37,6 +37,9 @@ final class ShardRunner {
   /** A node that has failed to claim for this long leaves the shard to others. */
   private static final Duration MAX_FAILING = Duration.ofSeconds(5);
 
+  /** The outcomes of a burst are still on their way for about this long after its last firing. */
+  private static final Duration BURST_TAIL = Duration.ofSeconds(1);
+
   private final int number;
   private final Services services;
   private final Consumer<RuntimeException> onFatal;
@@ -46,6 +49,7 @@ final class ShardRunner {
   private final CompletableFuture<Void> loaded = new CompletableFuture<>();
   private volatile Grant grant = Grant.getDefaultInstance();
   private volatile ShardView view;
+  private volatile long busyUntilNanos = System.nanoTime();
   private volatile boolean owner;
   private volatile boolean stopping;
 
@@ -74,6 +78,11 @@ final class ShardRunner {
 
   ShardView view() {
     return view;
+  }
+
+  /** Whether it has lately had more work than one transaction holds. */
+  boolean isBehind() {
+    return busyUntilNanos - System.nanoTime() > 0;
   }
 
   boolean isOwner() {
@@ -192,7 +201,7 @@ final class ShardRunner {
             .setShardCount(services.cluster().shards())
             .build();
     var tenure =
-        new Tenure(number, services, tail.state(), claim, writer, mailbox, next -> view = next);
+        new Tenure(number, services, tail.state(), claim, writer, mailbox, this::committed);
     try (tenure) {
       owner = true;
       services.metrics().tookOver();
@@ -203,6 +212,13 @@ final class ShardRunner {
       lastWellNanos = System.nanoTime();
       tail.skipTo(tenure.stateEnd());
       showState();
+    }
+  }
+
+  private void committed(ShardView next) {
+    view = next;
+    if (next.behind()) {
+      busyUntilNanos = System.nanoTime() + BURST_TAIL.toNanos();
     }
   }
 

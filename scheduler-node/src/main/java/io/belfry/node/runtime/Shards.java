@@ -88,7 +88,7 @@ public final class Shards implements AutoCloseable {
   }
 
   public boolean isBehind() {
-    return runners.stream().anyMatch(runner -> runner.view().behind());
+    return runners.stream().anyMatch(ShardRunner::isBehind);
   }
 
   @Override
