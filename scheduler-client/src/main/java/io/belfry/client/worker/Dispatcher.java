@@ -135,7 +135,7 @@ final class Dispatcher {
   }
 
   /**
-   * Lets these claims start. A shard grants an attempt once, so an old grant matches no new claim.
+   * Lets these claims start. A grant names its claim's time, so an old one matches no new claim.
    */
   synchronized void grant(List<Stop> starts) {
     for (Attempt attempt : active) {
@@ -289,7 +289,8 @@ final class Dispatcher {
   private static boolean answers(Stop start, Attempt claim) {
     return start.getFiringId().equals(claim.firingId)
         && start.getAttempt() == claim.number
-        && start.getWorker().equals(claim.worker);
+        && start.getWorker().equals(claim.worker)
+        && start.getStartMillis() == claim.startMillis;
   }
 
   private static boolean isToAnnounce(Attempt attempt, long now) {

@@ -58,6 +58,9 @@ final class Handlers {
       return Ending.abandoned(
           failure instanceof RunFailure ? stop + ": " + failure.getMessage() : stop);
     }
+    if (failure instanceof RunFailure own && own.isAbandoned()) {
+      return Ending.abandoned(String.valueOf(own.getMessage()));
+    }
     boolean stated = failure instanceof RunFailure;
     Ending ending =
         stated ? Ending.failed((RunFailure) failure) : Ending.failed(failure.toString());

@@ -13,23 +13,37 @@ public final class RunFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final Duration MAX_RETRY_DELAY = Duration.ofDays(1);
 
-  private final boolean permanent;
+  private enum Kind {
+    PLAIN,
+    PERMANENT,
+    ABANDONED
+  }
+
+  private final Kind kind;
   private final @Nullable Duration retryDelay;
 
   /** A failure that is retried as the schedule's policies say. */
   public RunFailure(String message) {
-    this(message, false, null);
+    this(message, Kind.PLAIN, null);
   }
 
-  private RunFailure(String message, boolean permanent, @Nullable Duration retryDelay) {
+  private RunFailure(String message, Kind kind, @Nullable Duration retryDelay) {
     super(Objects.requireNonNull(message, "message"));
-    this.permanent = permanent;
+    this.kind = kind;
     this.retryDelay = retryDelay;
   }
 
   /** Do not retry: the run fails, however many attempts it has left. */
   public static RunFailure permanent(String message) {
-    return new RunFailure(message, true, null);
+    return new RunFailure(message, Kind.PERMANENT, null);
+  }
+
+  /**
+   * The work was cut short and did not fail by itself, as when its worker is lost: the next attempt
+   * follows at once, and an at-most-once run ends as unknown.
+   */
+  public static RunFailure abandoned(String message) {
+    return new RunFailure(message, Kind.ABANDONED, null);
   }
 
   /**
@@ -37,7 +51,7 @@ public final class RunFailure extends RuntimeException {
    * negative delay counts as none, and one over a day as a day.
    */
   public static RunFailure retryAfter(Duration delay, String message) {
-    return new RunFailure(message, false, bounded(delay));
+    return new RunFailure(message, Kind.PLAIN, bounded(delay));
   }
 
   static Duration bounded(Duration delay) {
@@ -54,7 +68,11 @@ public final class RunFailure extends RuntimeException {
   }
 
   public boolean isPermanent() {
-    return permanent;
+    return kind == Kind.PERMANENT;
+  }
+
+  boolean isAbandoned() {
+    return kind == Kind.ABANDONED;
   }
 
   public Optional<Duration> retryDelay() {

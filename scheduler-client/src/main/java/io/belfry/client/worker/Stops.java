@@ -7,6 +7,9 @@ import java.util.Map;
 
 /** The attempts that must not run, each remembered for as long as its queue may deliver it. */
 final class Stops {
+  /** The shard still turns the start of a forgotten attempt away, and grants no claim on it. */
+  static final int MAX_ENTRIES = 200_000;
+
   /** The worker is empty in an order to all. */
   private record Key(String firingId, String worker) {}
 
@@ -17,7 +20,8 @@ final class Stops {
 
   void add(Stop order, long nowNanos) {
     var oldest = entries.values().iterator();
-    while (oldest.hasNext() && nowNanos - oldest.next().forgetNanos() > 0) {
+    while (oldest.hasNext()
+        && (nowNanos - oldest.next().forgetNanos() > 0 || entries.size() >= MAX_ENTRIES)) {
       oldest.remove();
     }
     var key = new Key(order.getFiringId(), order.getWorker());

@@ -23,6 +23,7 @@ final class Attempts {
     return Stop.newBuilder()
         .setFiringId(claim.getFiringId())
         .setAttempt(claim.getAttempt())
+        .setStartMillis(claim.getStartMillis())
         .setWorker(worker)
         .build();
   }

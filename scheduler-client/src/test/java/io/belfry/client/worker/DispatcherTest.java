@@ -228,6 +228,7 @@ class DispatcherTest {
     dispatcher.grant(
         List.of(
             answer.toBuilder().setWorker("another").build(),
+            answer.toBuilder().setStartMillis(claim.getStartMillis() - 1).build(),
             answer.toBuilder().setAttempt(2).build()));
 
     await().during(Duration.ofMillis(200)).until(ran::isEmpty);

@@ -40,7 +40,10 @@ final class Attempts {
     transaction.putRun(run.getSlot(), run);
     transaction.record(Events.run(run, progress, now));
     if (run.getMustClaim()) {
-      transaction.start(ends.toWorker(run, run.getWorker()));
+      transaction.start(
+          ends.toWorker(run, run.getWorker()).toBuilder()
+              .setStartMillis(run.getStartMillis())
+              .build());
     }
     context.agenda().release(revisions.entryOf(run));
   }

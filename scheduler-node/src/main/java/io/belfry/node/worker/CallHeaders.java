@@ -32,7 +32,7 @@ public final class CallHeaders {
   private static final Pattern NOT_FOR_SCHEDULES =
       Pattern.compile(
           "authorization|cookie|proxy(-.*)?|forwarded|x-forwarded-.*|x-real-ip|x-original-.*"
-              + "|x-rewrite-url|x-http-method.*|x-method-override");
+              + "|x-rewrite-url|x-http-method.*|x-method-override|user-agent");
 
   private static final String PUNCTUATION = "!#$&'()*+,-./:;<=>?@[\\]^_`{|}~";
 

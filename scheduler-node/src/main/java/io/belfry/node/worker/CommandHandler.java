@@ -59,9 +59,11 @@ final class CommandHandler implements Handler {
     String ending = exited ? "exit code " + process.exitValue() : stop(family, run);
     Uninterruptibles.joinUninterruptibly(reader, LAST_OUTPUT);
     String message = output.after(ending);
-    if (exited && process.exitValue() == 0) {
+    if (!exited) {
+      throw RunFailure.abandoned(message);
+    } else if (process.exitValue() == 0) {
       run.setResult(message);
-    } else if (exited && program.noRetryExitCodes().contains(process.exitValue())) {
+    } else if (program.noRetryExitCodes().contains(process.exitValue())) {
       throw RunFailure.permanent(message);
     } else {
       throw new RunFailure(message);

@@ -219,7 +219,7 @@ class CommandHandlerTest {
     handlers.drainFor(Duration.ZERO);
 
     assertThat(run.report().getMessage()).isEqualTo("the worker shut down: exit code 143: working");
-    assertThat(run.report().getOutcome()).isEqualTo(OUTCOME_FAILED);
+    assertThat(run.report().getOutcome()).isEqualTo(OUTCOME_ABANDONED);
     assertThat(pids.running()).isEmpty();
   }
 }

@@ -120,6 +120,7 @@ class HttpHandlerTest {
             "Authorization",
             "X-Original-URL",
             "X-Forwarded-Host",
+            "User-Agent",
             "X-HTTP-Method-Override")
         .forEach(name -> run.header(name, "theirs"));
 
