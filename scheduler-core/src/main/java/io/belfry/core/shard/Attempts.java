@@ -176,7 +176,7 @@ final class Attempts {
   private void moveOn(OpenRun run, RunState end, long now) {
     Entry entry = revisions.entryOf(run);
     context.agenda().release(entry);
-    Walk.afterRun(context, entry, end, now);
+    Walk.afterRun(context, entry, run, end, now);
   }
 
   private static boolean isCancelled(OpenRun run) {

@@ -6,6 +6,7 @@ import io.belfry.internal.v1.Backfill;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.Era;
 import io.belfry.internal.v1.OpenRun;
+import io.belfry.v1.Cause;
 import io.belfry.v1.ChangeKind;
 import io.belfry.v1.RunState;
 import io.belfry.v1.Schedule;
@@ -98,10 +99,10 @@ final class Walk {
   }
 
   /** Lets a schedule do what waited for one of its runs. After most successes, that is nothing. */
-  static void afterRun(Context context, Entry entry, RunState end, long now) {
+  static void afterRun(Context context, Entry entry, OpenRun run, RunState end, long now) {
     if (end != RunState.RUN_STATE_SUCCEEDED || now > entry.indifferentUntil()) {
       var walk = new Walk(context, entry, entry.definition().getSchedule(), now);
-      walk.runEnded(end);
+      walk.runEnded(run, end);
       walk.advance();
     }
   }
@@ -117,10 +118,18 @@ final class Walk {
     return cursor.getAwaitsRun() ? Long.MIN_VALUE : Timers.NEVER;
   }
 
-  private void runEnded(RunState end) {
+  private void runEnded(OpenRun run, RunState end) {
     cursor.clearCompleteMillis().clearProvisionalUntilMillis();
     if (visit.notes().getCatchUpMillis() != 0) {
-      visit.note(notes -> notes.setBusyMillis(visit.now));
+      // Runs that are quicker than their period do catch up, so the times since may join them.
+      boolean gains =
+          run.getCause() == Cause.CAUSE_SCHEDULED
+              && run.hasPreviousMillis()
+              && visit.now - run.getFireMillis() < run.getNominalMillis() - run.getPreviousMillis();
+      visit.note(
+          gains
+              ? notes -> notes.setCatchUpMillis(visit.now)
+              : notes -> notes.setBusyMillis(visit.now));
     }
     countFailure(end);
   }

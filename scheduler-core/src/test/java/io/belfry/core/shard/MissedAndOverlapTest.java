@@ -92,6 +92,18 @@ class MissedAndOverlapTest {
   }
 
   @Test
+  void aQuickHandlerLosesNoTimeThatComesWhileItCatchesUp() {
+    shard.create(toHandler("every 10s"));
+    shard.sleep(ofSeconds(50));
+    for (int run = 0; run < 6; run++) {
+      shard.run(ofSeconds(3));
+      shard.endLast(OUTCOME_SUCCEEDED);
+    }
+    assertThat(shard.dueSeconds()).containsExactly(10, 20, 30, 40, 50, 60);
+    assertThat(shard.skips()).isEmpty();
+  }
+
+  @Test
   void aSlowHandlerCatchesUpWithoutFallingBehindForEver() {
     shard.create(toHandler("every 1m", policies().setMissed(MissedPolicy.MISSED_POLICY_ALL)));
     shard.sleep(ofMinutes(3));

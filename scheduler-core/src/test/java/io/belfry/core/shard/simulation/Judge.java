@@ -32,7 +32,7 @@ final class Judge {
   private final Map<String, Life> living = new TreeMap<>();
   private final Map<String, Life> latestByName = new HashMap<>();
   private final Map<String, Life> byUid = new HashMap<>();
-  private final Map<String, Life> byRun = new HashMap<>();
+
   private final List<Life> deleted = new ArrayList<>();
   private final Map<String, Result> carriedOut = new HashMap<>();
   private long latestNow;
@@ -50,7 +50,7 @@ final class Judge {
     }
     commit.firings().forEach(firing -> firing(firing, now, brokenTopics));
     commit.history().events().forEach(event -> event(event, now, clockIsBack));
-    commit.starts().forEach(claim -> runs.granted(claim, byRun.get(claim.getFiringId()).policies));
+    commit.starts().forEach(runs::granted);
   }
 
   /** Returns how many schedules could be checked time by time. */
@@ -126,7 +126,7 @@ final class Judge {
   private void firing(Firing firing, long now, Set<String> brokenTopics) {
     var run = firing.run();
     Life life = byUid.get(firing.schedule().getUid());
-    byRun.put(run.getId(), life);
+
     assertThat(brokenTopics).doesNotContain(firing.topic());
     assertThat(firing.schedule().getPayload().toStringUtf8())
         .as("a run keeps its revision")

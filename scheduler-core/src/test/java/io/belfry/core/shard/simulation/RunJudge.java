@@ -40,8 +40,8 @@ final class RunJudge {
   private final Set<String> ended = new HashSet<>();
   private final Set<String> overdue = new HashSet<>();
   private final Map<String, Integer> published = new HashMap<>();
-  private final Set<String> declined = new HashSet<>();
-  private final Set<String> claimed = new HashSet<>();
+  private final Set<String> granted = new HashSet<>();
+  private final Map<String, Integer> begun = new HashMap<>();
   private final Set<String> onLimitedQueue = new HashSet<>();
   private final Set<String> usingThePermits = new HashSet<>();
   private final Multiset<String> followUpsOwed = HashMultiset.create();
@@ -69,9 +69,10 @@ final class RunJudge {
     }
   }
 
-  void granted(Stop claim, Policies policies) {
-    boolean again = !claimed.add(claim.getFiringId()) && !declined.remove(claim.getFiringId());
-    assertThat(again && policies.getAtMostOnce()).as("%s starts twice", claim).isFalse();
+  void granted(Stop claim) {
+    assertThat(granted.add(claim.getFiringId() + " " + claim.getAttempt()))
+        .as("%s is granted once", claim)
+        .isTrue();
   }
 
   void event(Event event, Life life) {
@@ -83,8 +84,8 @@ final class RunJudge {
     if (known.add(id) && run.getCause() == Cause.CAUSE_FOLLOW_UP) {
       followedUp(event.getSchedule());
     }
-    if (run.getState() == RunState.RUN_STATE_WAITING) {
-      declined.add(id);
+    if (life.policies.getAtMostOnce()) {
+      checkOnce(run);
     }
     checkLimit(run);
     if (FINAL.contains(run.getState())) {
@@ -112,6 +113,21 @@ final class RunJudge {
   void finish() {
     assertThat(Sets.difference(known, ended)).as("firings without an end").isEmpty();
     assertThat(followUpsMade).as("follow-ups").isEqualTo(followUpsOwed);
+  }
+
+  /**
+   * Only a worker's word that it never began, which leaves the run WAITING, allows another start.
+   */
+  private void checkOnce(Run run) {
+    assertThat(run.getState()).as("at most once").isNotEqualTo(RunState.RUN_STATE_RETRYING);
+    if (run.getState() == RunState.RUN_STATE_WAITING) {
+      begun.remove(run.getId());
+    } else if (run.getState() == RunState.RUN_STATE_RUNNING) {
+      begun.putIfAbsent(run.getId(), run.getAttempt());
+      assertThat(run.getAttempt()).as("%s starts once", run).isEqualTo(begun.get(run.getId()));
+    } else if (run.getState() == RunState.RUN_STATE_QUEUED) {
+      assertThat(begun).as("runs that have begun").doesNotContainKey(run.getId());
+    }
   }
 
   private void checkLimit(Run run) {
