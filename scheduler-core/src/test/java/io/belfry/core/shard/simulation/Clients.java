@@ -48,12 +48,9 @@ final class Clients {
     return new Ask(command(name).setAction(action).build(), null);
   }
 
-  Ask limitQueue(boolean paused) {
+  Ask limitQueue(int rate, boolean paused) {
     var queue =
-        Queue.newBuilder()
-            .setConcurrency(RunJudge.CONCURRENCY)
-            .setRate(1 + random.nextInt(5))
-            .setPaused(paused);
+        Queue.newBuilder().setConcurrency(RunJudge.CONCURRENCY).setRate(rate).setPaused(paused);
     var update =
         UpdateQueueRequest.newBuilder()
             .setQueue(queue)
@@ -90,7 +87,7 @@ final class Clients {
       // Not repeated: after a delete it would bring the schedule back.
       return new Ask(command.setRedrive("").build(), null);
     } else if (kind == 13) {
-      return limitQueue(random.nextInt(3) == 0);
+      return limitQueue(1 + random.nextInt(5), random.nextInt(3) == 0);
     } else {
       command.setAction(ACTIONS.get(random.nextInt(ACTIONS.size())));
     }

@@ -56,7 +56,7 @@ final class Simulation {
 
   /** Returns how many schedules were checked time by time. */
   long run(int steps) {
-    surely(clients.limitQueue(false));
+    surely(clients.limitQueue(2, false));
     partitions.forEach(partition -> partition.first().round(null, Luck.COMMITS));
     for (int i = 0; i < steps; i++) {
       pass(1 + random.nextInt(600));
@@ -112,7 +112,8 @@ final class Simulation {
     broken.clear();
     now += 130_000;
     partitions.forEach(partition -> partition.nodes.forEach(Node::crash));
-    surely(clients.limitQueue(false));
+    // At one a second, the schedules and their follow-ups can outrun the queue for ever.
+    surely(clients.limitQueue(100, false));
     for (int pass = 0; pass < 2; pass++) {
       // Failures that were still on their way may pause a schedule again.
       judge.names().forEach(name -> surely(clients.act(name, Action.ACTION_RESUME)));
@@ -130,12 +131,18 @@ final class Simulation {
       pass(100);
       workers.work(now, true);
       partitions.forEach(partition -> partition.first().round(null, Luck.COMMITS));
-      // A backfill waits at most a second between firings.
-      if (partitions.stream().allMatch(partition -> partition.first().isDoneUntil(now + 1_000))) {
+      if (partitions.stream().allMatch(partition -> partition.first().isDone())
+          && judge.names().stream().noneMatch(this::isBackfilling)) {
         return;
       }
     }
     throw new AssertionError("the work never ends");
+  }
+
+  private boolean isBackfilling(String name) {
+    Shard shard = partitions.get(shardOf(name)).first().shard;
+    Result read = shard.execute(clients.act(name, Action.ACTION_GET).command(), now);
+    return read.getSchedule().getStatus().getBackfillsCount() > 0;
   }
 
   private void surely(Ask ask) {
@@ -249,8 +256,8 @@ final class Simulation {
       }
     }
 
-    boolean isDoneUntil(long millis) {
-      return shard.nextWake() > millis
+    boolean isDone() {
+      return shard.nextWake() > now
           && state.openRunCount() == 0
           && inboxPosition == partition.inbox.size();
     }
