@@ -144,7 +144,7 @@ final class Changes {
     Definition next = revised.build();
     Schedule after = next.getSchedule();
     if (!after.getTiming().getAnchorTime().equals(before.getTiming().getAnchorTime())) {
-      begin(after, entry.cursor().getPosition());
+      begin(after, reached(entry, before, now));
     }
     new Revisions(context).pin(entry, before.getRevision());
     transaction.putDefinition(entry.name, next);
@@ -152,6 +152,18 @@ final class Changes {
     record(
         entry.name, change.addAllFields(FieldPaths.differing(before, changed.getSchedule())), now);
     return next;
+  }
+
+  /** How far the cursor will have come once it has worked through all that is held, or further. */
+  private Position reached(Entry entry, Schedule schedule, long now) {
+    Cursor cursor = entry.cursor();
+    Position position = cursor.getPosition();
+    if (cursor.getErasCount() > 0 || context.whyUnreadable(schedule, cursor) != null) {
+      return position.toBuilder()
+          .setNominalMillis(Math.max(position.getNominalMillis(), now - 1))
+          .build();
+    }
+    return context.timetable(entry.name, schedule.getTiming()).passThrough(position, now).after();
   }
 
   /** The first position of a new recurrence, which must have a time to come. */

@@ -140,6 +140,18 @@ class CommandTest {
   }
 
   @Test
+  void aPastOneShotThatHeldTimesWouldOvertakeIsRefusedNotDropped() {
+    shard.create(toTopic("every 10s"));
+    shard.breakTopic(TOPIC);
+    shard.run(ofSeconds(35));
+    shard.refused(change(toTopic("at(2027-03-01 00:00:15)")), Code.INVALID_ARGUMENT);
+    shard.update(toTopic("at(2027-03-01 00:00:33)"));
+    shard.mendTopics();
+    shard.run(ofSeconds(0));
+    assertThat(shard.dueSeconds()).containsExactly(10, 20, 30, 33);
+  }
+
+  @Test
   void listsInOrderByNamespacePrefixAndLabel() {
     for (String name : List.of("b/x2", "a/x1", "b/x1", "b/y1", "b-c/x1", "b/x3")) {
       shard.create(toTopic("@daily").setName(name).putLabels("odd", "" + name.endsWith("1")));
