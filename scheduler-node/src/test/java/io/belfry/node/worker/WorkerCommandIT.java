@@ -15,6 +15,7 @@ import io.belfry.node.testing.Eventually;
 import io.belfry.node.testing.Scratch;
 import io.belfry.node.testing.TestCluster;
 import io.belfry.v1.Event;
+import io.belfry.v1.ListEventsRequest;
 import io.belfry.v1.Policies;
 import io.belfry.v1.Run;
 import io.belfry.v1.RunState;
@@ -167,7 +168,9 @@ class WorkerCommandIT {
     return Eventually.await("a run of " + name + " that is " + state)
         .until(
             () ->
-                Streams.stream(client.history(name))
+                Streams.stream(
+                        client.history(
+                            ListEventsRequest.newBuilder().setName(name).addStates(state).build()))
                     .filter(Event::hasRun)
                     .map(Event::getRun)
                     .findFirst(),
