@@ -168,7 +168,7 @@ public final class Node implements AutoCloseable {
 
   private void awaitServing(Membership membership, Coordinator coordinator, Router router) {
     await(
-        "ZooKeeper at " + settings.zookeeper(),
+        "ZooKeeper at " + settings.zookeeper().servers(),
         () -> coordinator.isConnected() ? null : "it does not answer");
     await("this node to be fit", membership::withdrawnReason);
     await(

@@ -1,5 +1,6 @@
 package io.belfry.node;
 
+import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.log.KafkaSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,7 +8,6 @@ import java.time.Duration;
 /**
  * All that a node can be told.
  *
- * @param zookeeper the servers, as {@code host:port,host:port}
  * @param data a folder for this node alone; all in it can be rebuilt
  * @param listen the address to bind
  * @param advertise the host at which other nodes reach this one
@@ -19,7 +19,7 @@ import java.time.Duration;
  */
 public record NodeSettings(
     KafkaSettings kafka,
-    String zookeeper,
+    ZooKeeperSettings zookeeper,
     Path data,
     String listen,
     String advertise,

@@ -64,7 +64,11 @@ final class Command {
 
   /** Adds options that may also come from a variable or the settings file. */
   Command settings(Key... keys) {
-    settings.addAll(List.of(keys));
+    return settings(List.of(keys));
+  }
+
+  Command settings(List<Key> keys) {
+    settings.addAll(keys);
     return options(keys);
   }
 

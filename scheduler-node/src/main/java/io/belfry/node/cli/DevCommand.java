@@ -11,6 +11,7 @@ import io.belfry.node.NodeSettings;
 import io.belfry.node.Ports;
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.output.Terminal;
+import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.dev.DevServers;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.worker.BuiltInHandlers;
@@ -88,7 +89,7 @@ final class DevCommand {
   private NodeSettings nodeSettings(DevServers servers) {
     return new NodeSettings(
         new KafkaSettings(servers.kafka(), new Topics(Topics.DEFAULT_PREFIX), Map.of()),
-        servers.zookeeper(),
+        ZooKeeperSettings.open(servers.zookeeper()),
         data.resolve("node"),
         HOST,
         HOST,

@@ -1,9 +1,6 @@
 package io.belfry.node.cli;
 
 import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
-import static io.belfry.node.cli.ServerKeys.KAFKA;
-import static io.belfry.node.cli.ServerKeys.KAFKA_PROPERTY;
-import static io.belfry.node.cli.ServerKeys.PREFIX;
 import static io.belfry.node.cli.ServerKeys.VERBOSE;
 
 import com.google.common.net.HostAndPort;
@@ -13,15 +10,13 @@ import io.belfry.node.NodeSettings;
 import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.input.Values;
+import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.log.KafkaSettings;
-import io.belfry.wire.Topics;
 import java.nio.file.Path;
 import java.time.Duration;
 
 /** {@code belfry node}. */
 final class NodeCommand {
-  private static final Key ZOOKEEPER =
-      Key.text("zookeeper", "HOSTS", "ZooKeeper's servers, as HOST:PORT,HOST:PORT.");
   private static final Key DATA =
       Key.text(
           "data",
@@ -56,19 +51,17 @@ final class NodeCommand {
 
   static Command command() {
     return new Command("node", "Run a member of a cluster.")
+        .settings(KafkaKeys.ALL)
+        .settings(ZooKeeperKeys.ALL)
         .settings(
-            KAFKA,
-            ZOOKEEPER,
             DATA,
             PORT,
             LISTEN,
             ADVERTISE,
-            PREFIX,
             SHARDS,
             PUBLISHERS,
             DEFAULT_ZONE,
             MAX_CLOCK_SKEW,
-            KAFKA_PROPERTY,
             VERBOSE)
         .examples(
             "belfry node --kafka localhost:7422 --zookeeper localhost:7423 --port 7430",
@@ -94,13 +87,8 @@ final class NodeCommand {
   }
 
   static NodeSettings settings(Values values) {
-    String kafka =
-        ServerKeys.kafka(values)
-            .orElseThrow(() -> values.bad(KAFKA, "a value is required, such as localhost:9092"));
-    String zookeeper = String.join(",", values.each(ZOOKEEPER, NodeCommand::zookeeper));
-    if (zookeeper.isEmpty()) {
-      throw values.bad(ZOOKEEPER, "a value is required, such as localhost:2181");
-    }
+    KafkaSettings kafka = KafkaKeys.read(values);
+    ZooKeeperSettings zookeeper = ZooKeeperKeys.read(values);
     int port = ServerKeys.port(values, PORT, 2);
     String listen = values.parsed(LISTEN, NodeCommand::host).orElse("127.0.0.1");
     String advertise = values.parsed(ADVERTISE, NodeCommand::host).orElse(listen);
@@ -115,10 +103,7 @@ final class NodeCommand {
       throw values.bad(MAX_CLOCK_SKEW, "must be more than zero");
     }
     return new NodeSettings(
-        new KafkaSettings(
-            kafka,
-            new Topics(ServerKeys.prefix(values, Topics.DEFAULT_PREFIX)),
-            values.pairs(KAFKA_PROPERTY)),
+        kafka,
         zookeeper,
         values.path(DATA).orElse(Path.of(".belfry", "node-" + port)),
         listen,
@@ -129,16 +114,6 @@ final class NodeCommand {
         ServerKeys.defaultZone(values),
         skew,
         /* createTargetTopics= */ false);
-  }
-
-  private static String zookeeper(String text) {
-    String servers = text.replace(" ", "");
-    for (String server : servers.replaceFirst("(/[\\w.-]+)+$", "").split(",", -1)) {
-      if (!servers.isEmpty() && !server.matches("([\\w.-]+|\\[[\\w:.%]+])(:[0-9]{1,5})?")) {
-        throw Scalars.wrong(server, "HOST:PORT, such as localhost:2181,");
-      }
-    }
-    return servers;
   }
 
   private static String host(String text) {

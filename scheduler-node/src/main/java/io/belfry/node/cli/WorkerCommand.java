@@ -1,8 +1,8 @@
 package io.belfry.node.cli;
 
-import static io.belfry.node.cli.ServerKeys.KAFKA;
-import static io.belfry.node.cli.ServerKeys.KAFKA_PROPERTY;
-import static io.belfry.node.cli.ServerKeys.PREFIX;
+import static io.belfry.node.cli.KafkaKeys.KAFKA;
+import static io.belfry.node.cli.KafkaKeys.KAFKA_PROPERTY;
+import static io.belfry.node.cli.KafkaKeys.PREFIX;
 import static io.belfry.node.cli.ServerKeys.VERBOSE;
 
 import io.belfry.client.worker.Worker;
@@ -92,18 +92,18 @@ final class WorkerCommand {
   /** Returns a line that says which it is. */
   private static String chooseTransport(Worker.Builder worker, Invocation invocation) {
     var values = invocation.values();
-    Optional<String> kafka = ServerKeys.kafka(values);
+    Optional<String> kafka = KafkaKeys.kafka(values);
     if (kafka.isPresent()) {
       worker
           .kafka(kafka.get())
-          .kafkaProperties(values.pairs(KAFKA_PROPERTY))
-          .prefix(ServerKeys.prefix(values, Topics.DEFAULT_PREFIX));
+          .kafkaProperties(KafkaKeys.properties(values))
+          .prefix(KafkaKeys.prefix(values, Topics.DEFAULT_PREFIX));
       return "Kafka      " + kafka.get();
     }
     String server = values.text(Invocation.SERVER).orElse(Invocation.DEFAULT_SERVER);
     String prefix = invocation.client().cluster().getPrefix();
     invocation.close();
-    if (!ServerKeys.prefix(values, prefix).equals(prefix)) {
+    if (!KafkaKeys.prefix(values, prefix).equals(prefix)) {
       throw values.bad(PREFIX, "the cluster at " + server + " has the prefix " + prefix);
     }
     worker.server(server);

@@ -60,8 +60,8 @@ public final class Coordinator implements AutoCloseable {
   private @Nullable LeaderLatch latch;
   private Znodes.@Nullable Stored stored;
 
-  public Coordinator(String servers, String prefix, int publishers, Member member) {
-    this.servers = servers;
+  public Coordinator(ZooKeeperSettings zookeeper, String prefix, int publishers, Member member) {
+    this.servers = zookeeper.servers();
     this.publishers = publishers;
     this.member = member;
     client =

@@ -32,7 +32,7 @@ class NodeCommandTest {
     assertThat(settings.listen()).isEqualTo("127.0.0.1");
     assertThat(settings.data()).isEqualTo(Path.of(".belfry", "node-9000"));
     assertThat(settings.kafka().bootstrap()).isEqualTo("k1:9092,k2:9092");
-    assertThat(settings.zookeeper()).isEqualTo("a:1,b/apps/belfry");
+    assertThat(settings.zookeeper().servers()).isEqualTo("a:1,b/apps/belfry");
     assertThat(settings.publishers()).isEqualTo(NodeSettings.ALL_PUBLISHERS);
     assertThat(settings.createTargetTopics()).isFalse();
   }
