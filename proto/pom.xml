@@ -13,6 +13,12 @@
   <artifactId>belfry-proto</artifactId>
   <description>The public API and events and, apart, the stored records.</description>
 
+  <!-- Generated code needs a runtime at least as new as its generator, and users bring their own. -->
+  <properties>
+    <protoc.version>4.28.3</protoc.version>
+    <grpc-plugin.version>1.68.3</grpc-plugin.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.protobuf</groupId>
@@ -35,12 +41,13 @@
         <artifactId>protobuf-maven-plugin</artifactId>
         <version>3.10.3</version>
         <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
+          <protocVersion>${protoc.version}</protocVersion>
           <binaryMavenPlugins>
             <binaryMavenPlugin>
               <groupId>io.grpc</groupId>
               <artifactId>protoc-gen-grpc-java</artifactId>
-              <version>${grpc.version}</version>
+              <version>${grpc-plugin.version}</version>
+              <options>@generated=omit</options>
             </binaryMavenPlugin>
           </binaryMavenPlugins>
         </configuration>
