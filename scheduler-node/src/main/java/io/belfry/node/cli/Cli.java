@@ -53,13 +53,18 @@ final class Cli {
                     ApplyCommand.command(),
                     NextCommand.command(),
                     CalendarCommands.group(),
-                    QueueCommands.group()))
+                    QueueCommands.group(),
+                    CompletionCommand.command(this::parser)))
             .examples(
                 "belfry dev",
                 "belfry create hello --when \"every 1s\" --handler echo",
                 "belfry watch",
                 "belfry create --help");
     this.parser = new CommandLine(root.toSpec()).setExpandAtFiles(false);
+  }
+
+  private CommandLine parser() {
+    return parser;
   }
 
   ExitCode run(String... arguments) {

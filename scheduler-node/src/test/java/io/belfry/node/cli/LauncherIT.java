@@ -45,6 +45,11 @@ class LauncherIT {
     source = write(tree.resolve("proto/src/main/A.java"), "");
     age(source, Duration.ofHours(2));
     script(tree.resolve("belfry"), Files.readString(Path.of("..", "belfry")));
+    try (var scripts = Files.list(Path.of("src/main/sh"))) {
+      for (Path file : scripts.toList()) {
+        write(tree.resolve("scheduler-node").resolve(file), Files.readString(file));
+      }
+    }
     script(folder.resolve("bin/mvn"), MAVEN);
     script(folder.resolve("my jdk/bin/java"), "printf '[%s]' \"$@\"; cat");
     write(folder.resolve("my jdk/release"), "JAVA_VERSION=\"17.0.1\"\n");
@@ -56,12 +61,14 @@ class LauncherIT {
   @Test
   void buildsOnceAndPassesEverythingOn() throws IOException {
     environment.put("BELFRY_JAVA_OPTS", "-Xmx1g -XX:+UseZGC *");
+    environment.put("BELFRY_CLASSPATH", "my jars/*");
 
     Outcome first = finish(start("next", "* * * * *", ""));
 
     assertThat(first.text())
         .endsWith(
-            "[-Xmx1g][-XX:+UseZGC][*][-jar][" + jar().toRealPath() + "][next][* * * * *][]input")
+            "[-Xmx1g][-XX:+UseZGC][*][-cp][%s:my jars/*][%s][next][* * * * *][]input"
+                .formatted(jar().toRealPath(), Main.class.getName()))
         .doesNotContain("Serial");
     assertThat(first.err()).contains("compiling");
     assertThat(finish(start()).err()).isEmpty();
@@ -111,7 +118,7 @@ class LauncherIT {
     environment.put("BUILD_SECONDS", "1");
 
     for (Process process : List.of(start(), start(), start())) {
-      assertThat(finish(process).text()).contains("[-jar]");
+      assertThat(finish(process).text()).contains("[-cp]");
     }
 
     assertThat(builds()).isOne();
