@@ -51,6 +51,7 @@ final class WorkerCommand {
             KAFKA,
             PREFIX,
             KAFKA_PROPERTY,
+            KafkaKeys.KAFKA_PROPERTIES_FILE,
             Invocation.SERVER,
             VERBOSE)
         .section(HandlerKeys.HANDLERS)

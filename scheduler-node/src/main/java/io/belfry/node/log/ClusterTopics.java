@@ -91,7 +91,7 @@ public record ClusterTopics(
     if (brokers.isEmpty()) {
       throw new InvalidReplicationFactorException("no broker has started");
     }
-    if (admin.featureLevel("transaction.version") < 2) {
+    if (!settings.anyTransactionVersion() && admin.featureLevel("transaction.version") < 2) {
       throw new StartupException(
           "Kafka's transaction.version is below 2, which can lose or tear a transaction; use Kafka"
               + " 4.0 or later, and run: kafka-features.sh --bootstrap-server "

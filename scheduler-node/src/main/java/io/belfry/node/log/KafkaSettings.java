@@ -15,8 +15,19 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * How a node reaches Kafka, and the one place that makes its clients. The user's properties
  * override our tuning, but not the settings that the guarantees rest on.
+ *
+ * @param anyTransactionVersion whether to accept brokers whose transactions are not known to be
+ *     safe
  */
-public record KafkaSettings(String bootstrap, Topics topics, Map<String, String> properties) {
+public record KafkaSettings(
+    String bootstrap,
+    Topics topics,
+    Map<String, String> properties,
+    boolean anyTransactionVersion) {
+  public KafkaSettings(String bootstrap, Topics topics, Map<String, String> properties) {
+    this(bootstrap, topics, properties, false);
+  }
+
   /** A reader of committed records that has no group and never moves its own position. */
   public KafkaConsumer<byte[], byte[]> newConsumer(String name) {
     var config =
