@@ -28,43 +28,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command line, runs its command, and turns any failure into a line and an exit code. */
 final class Cli {
-  private static final Key VERSION = Key.toggle("version", "Show the version.").or('V');
-
   private final Map<String, String> environment;
   private final Terminal terminal;
-  private final Command root;
-  private final CommandLine parser;
 
   Cli(Map<String, String> environment, Terminal terminal) {
     this.environment = environment;
     this.terminal = terminal;
-    this.root =
-        new Command("belfry", "A distributed scheduler that fires every schedule exactly once.")
-            .options(VERSION)
-            .subcommands(
-                List.of(DevCommand.command(), NodeCommand.command(), WorkerCommand.command()))
-            .subcommands(EditCommands.all())
-            .subcommands(ControlCommands.all())
-            .subcommands(RunCommands.all())
-            .subcommands(QueryCommands.all())
-            .subcommands(HistoryCommands.all())
-            .subcommands(
-                List.of(
-                    ApplyCommand.command(),
-                    NextCommand.command(),
-                    CalendarCommands.group(),
-                    QueueCommands.group(),
-                    CompletionCommand.command(this::parser)))
-            .examples(
-                "belfry dev",
-                "belfry create hello --when \"every 1s\" --handler echo",
-                "belfry watch",
-                "belfry create --help");
-    this.parser = new CommandLine(root.toSpec()).setExpandAtFiles(false);
-  }
-
-  private CommandLine parser() {
-    return parser;
   }
 
   ExitCode run(String... arguments) {
@@ -101,13 +70,15 @@ final class Cli {
       throw new BadInput(
           "an argument is not text in this locale's encoding; use a UTF-8 locale, or put the text in a file");
     }
-    ParseResult parsed = parser.parseArgs(withHelpAsOption(arguments));
+    String[] words = withHelpAsOption(arguments);
+    Command root = Commands.startingWith(words.length == 0 ? "" : words[0]);
+    ParseResult parsed = root.toParser().parseArgs(words);
     while (parsed.hasSubcommand()) {
       parsed = parsed.subcommand();
     }
     var command = (Command) parsed.commandSpec().userObject();
     Values values = valuesOf(command, parsed);
-    if (values.isOn(VERSION)) {
+    if (values.isOn(Commands.VERSION)) {
       terminal.line(
           "belfry "
               + Objects.requireNonNullElse(
@@ -119,7 +90,10 @@ final class Cli {
       showHelp(parsed.commandSpec().commandLine());
       return parsed.isUsageHelpRequested() ? ExitCode.OK : ExitCode.BAD_INPUT;
     }
-    Settings.complete(values, command.settings(), root.settingsOfAll().toList(), environment);
+    boolean hasFile =
+        values.has(Settings.CONFIG) || environment.containsKey(Settings.CONFIG.variable());
+    List<Key> knownInFile = hasFile ? Commands.all().settingsOfAll().toList() : List.of();
+    Settings.complete(values, command.settings(), knownInFile, environment);
     var positionals =
         parsed.commandSpec().positionalParameters().stream()
             .flatMap(argument -> argument.originalStringValues().stream());

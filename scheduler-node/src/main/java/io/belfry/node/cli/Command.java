@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -99,6 +100,10 @@ final class Command {
     return this;
   }
 
+  String name() {
+    return spec.name();
+  }
+
   /** Null for a command that only groups others. */
   @Nullable Action action() {
     return action;
@@ -114,8 +119,16 @@ final class Command {
     return Stream.concat(settings.stream(), subcommands.stream().flatMap(Command::settingsOfAll));
   }
 
-  /** Finishes picocli's model, whose user object is this command. Call it once. */
-  CommandSpec toSpec() {
+  List<Command> subcommands() {
+    return subcommands;
+  }
+
+  /** Finishes picocli's model, whose user objects are the commands. Call it once. */
+  CommandLine toParser() {
+    return new CommandLine(toSpec()).setExpandAtFiles(false);
+  }
+
+  private CommandSpec toSpec() {
     keys().forEach(key -> spec.addOption(toOption(key)));
     spec.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());

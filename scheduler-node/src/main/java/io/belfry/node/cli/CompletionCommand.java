@@ -4,9 +4,7 @@ import static io.belfry.wire.InvalidFieldException.quote;
 
 import io.belfry.node.cli.input.BadInput;
 import java.util.List;
-import java.util.function.Supplier;
 import picocli.AutoComplete;
-import picocli.CommandLine;
 
 /** {@code belfry completion}. One script serves both shells. */
 final class CompletionCommand {
@@ -14,7 +12,7 @@ final class CompletionCommand {
 
   private CompletionCommand() {}
 
-  static Command command(Supplier<CommandLine> everyCommand) {
+  static Command command() {
     return new Command("completion", "Print a script that completes commands and options.")
         .argument("SHELL", "1", "bash or zsh.")
         .examples("source <(belfry completion bash)", "source <(belfry completion zsh)")
@@ -23,7 +21,7 @@ final class CompletionCommand {
               if (!SHELLS.contains(in.name())) {
                 throw new BadInput("SHELL: " + quote(in.name()) + " is not bash or zsh");
               }
-              in.terminal().lines(AutoComplete.bash("belfry", everyCommand.get()));
+              in.terminal().lines(AutoComplete.bash("belfry", Commands.all().toParser()));
             });
   }
 }

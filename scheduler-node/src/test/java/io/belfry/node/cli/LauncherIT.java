@@ -56,6 +56,8 @@ class LauncherIT {
     Files.createSymbolicLink(folder.resolve("bin/belfry"), Path.of("../my belfry/belfry"));
     environment.put("PATH", folder.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
     environment.put("JAVA_HOME", folder.resolve("my jdk").toString());
+    // ArchiveIT tests class-data sharing, with a real Java.
+    environment.put("JDK_JAVA_OPTIONS", "-Xshare:off");
   }
 
   @Test
