@@ -1,7 +1,6 @@
 package io.belfry.node.cli;
 
 import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
-import static io.belfry.node.cli.ServerKeys.VERBOSE;
 
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
@@ -53,16 +52,8 @@ final class NodeCommand {
     return new Command("node", "Run a member of a cluster.")
         .settings(KafkaKeys.ALL)
         .settings(ZooKeeperKeys.ALL)
-        .settings(
-            DATA,
-            PORT,
-            LISTEN,
-            ADVERTISE,
-            SHARDS,
-            PUBLISHERS,
-            DEFAULT_ZONE,
-            MAX_CLOCK_SKEW,
-            VERBOSE)
+        .settings(DATA, PORT, LISTEN, ADVERTISE, SHARDS, PUBLISHERS, DEFAULT_ZONE, MAX_CLOCK_SKEW)
+        .settings(Logging.KEYS)
         .examples(
             "belfry node --kafka localhost:7422 --zookeeper localhost:7423 --port 7430",
             "belfry node --config belfry.yaml --listen 0.0.0.0 --advertise node-1")
@@ -71,7 +62,7 @@ final class NodeCommand {
 
   private static void run(Invocation invocation) throws InterruptedException {
     NodeSettings settings = settings(invocation.values());
-    Logging.toTerminal(invocation.values().isOn(VERBOSE));
+    Logging.toTerminal(invocation.values());
     Lifetime.run(
         lifetime -> {
           Node node = lifetime.add(Node.start(settings));

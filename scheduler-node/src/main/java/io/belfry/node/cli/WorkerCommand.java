@@ -3,7 +3,6 @@ package io.belfry.node.cli;
 import static io.belfry.node.cli.KafkaKeys.KAFKA;
 import static io.belfry.node.cli.KafkaKeys.KAFKA_PROPERTY;
 import static io.belfry.node.cli.KafkaKeys.PREFIX;
-import static io.belfry.node.cli.ServerKeys.VERBOSE;
 
 import io.belfry.client.worker.Worker;
 import io.belfry.node.cli.input.HandlerKeys;
@@ -52,8 +51,8 @@ final class WorkerCommand {
             PREFIX,
             KAFKA_PROPERTY,
             KafkaKeys.KAFKA_PROPERTIES_FILE,
-            Invocation.SERVER,
-            VERBOSE)
+            Invocation.SERVER)
+        .settings(Logging.KEYS)
         .section(HandlerKeys.HANDLERS)
         .examples(
             "belfry worker --config worker.yaml --queue reports",
@@ -75,7 +74,7 @@ final class WorkerCommand {
     var handlers = HandlerKeys.read(values, System.getenv());
     var names = new TreeSet<>(handlers.byName().keySet());
     names.add(BuiltInHandlers.ECHO);
-    Logging.toTerminal(values.isOn(VERBOSE));
+    Logging.toTerminal(values);
 
     String transport = chooseTransport(worker, invocation);
 
