@@ -25,7 +25,6 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-util</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
