@@ -26,6 +26,7 @@
     <module>scheduler-testkit</module>
     <module>scheduler-node</module>
     <module>benchmarks</module>
+    <module>deploy</module>
   </modules>
 
   <properties>
@@ -119,6 +120,11 @@
         <groupId>org.apache.curator</groupId>
         <artifactId>curator-recipes</artifactId>
         <version>5.9.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers</artifactId>
+        <version>2.0.5</version>
       </dependency>
       <dependency>
         <groupId>org.quartz-scheduler</groupId>
