@@ -11,6 +11,7 @@
   </parent>
 
   <artifactId>belfry-proto</artifactId>
+  <name>Belfry messages</name>
   <description>The public API and events and, apart, the stored records.</description>
 
   <!-- Generated code needs a runtime at least as new as its generator, and users bring their own. -->

@@ -11,6 +11,7 @@
   </parent>
 
   <artifactId>scheduler-api</artifactId>
+  <name>Belfry services</name>
   <description>The gRPC services that turn requests into shards' commands, for the node and the test kit.</description>
 
   <dependencies>

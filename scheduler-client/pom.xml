@@ -11,6 +11,7 @@
   </parent>
 
   <artifactId>scheduler-client</artifactId>
+  <name>Belfry client</name>
   <description>The Java client and worker SDK.</description>
 
   <dependencies>

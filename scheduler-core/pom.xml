@@ -11,6 +11,7 @@
   </parent>
 
   <artifactId>scheduler-core</artifactId>
+  <name>Belfry core</name>
   <description>Recurrences, calendars, the shard state machine and shard assignment. No clock, thread or I/O.</description>
 
   <dependencies>

@@ -13,6 +13,13 @@
   <artifactId>scheduler-node</artifactId>
   <description>The node, the command line and the development server.</description>
 
+  <!-- It is published as the archive, not as a library. -->
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.belfry</groupId>
@@ -186,6 +193,24 @@
                   <executable>${java.home}/bin/java</executable>
                   <commandlineArgs>-cp %classpath io.belfry.node.cli.Main completion bash</commandlineArgs>
                   <outputFile>${project.build.directory}/completion</outputFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- For the tests in examples/, which run the archive. -->
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-helpers</id>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <skip>false</skip>
+                  <includes>
+                    <include>io/belfry/node/testing/**</include>
+                  </includes>
                 </configuration>
               </execution>
             </executions>

@@ -11,6 +11,7 @@
   </parent>
 
   <artifactId>scheduler-testkit</artifactId>
+  <name>Belfry test kit</name>
   <description>For users' unit tests: the real core and their real handlers, on a clock that the test steps.</description>
 
   <dependencies>

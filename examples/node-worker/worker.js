@@ -1,14 +1,8 @@
 // The worker's side of belfry.v1.WorkerService. The numbers are the rules in worker_service.proto.
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import grpc from '@grpc/grpc-js';
-import { loadSync } from '@grpc/proto-loader';
-
-const protos = fileURLToPath(new URL('../../proto/src/main/protobuf', import.meta.url));
-const { WorkerService } = grpc.loadPackageDefinition(
-  loadSync('belfry/v1/worker_service.proto', { includeDirs: [protos], longs: Number, defaults: true }),
-).belfry.v1;
+import { connect, metadata } from './connection.js';
 
 const clock = () => Math.floor(performance.now());
 // Going through bytes replaces half a surrogate pair, which protobuf would refuse.
@@ -30,13 +24,13 @@ export class Worker {
   #nodes;
   #stream;
   #heardAt;
+  #lastError;
   #timer;
 
   constructor({ servers, namespace, queue, concurrency, handlers }) {
     this.#handlers = handlers;
     this.#hello = { name: hostname().slice(0, 100), namespace, queue, concurrency, handlers: Object.keys(handlers) };
-    const options = { 'grpc.max_reconnect_backoff_ms': 1000 };
-    this.#nodes = servers.map((server) => new WorkerService(server, grpc.credentials.createInsecure(), options));
+    this.#nodes = servers.map((server) => connect('WorkerService', server));
     this.#timer = setInterval(() => this.#tick(), 250);
     this.#connect();
   }
@@ -55,11 +49,13 @@ export class Worker {
 
   #connect() {
     this.#node = (this.#node + 1) % this.#nodes.length;
-    const stream = this.#nodes[this.#node].work();
+    const stream = this.#nodes[this.#node].work(metadata());
     const lost = (error) => {
       if (this.#stream !== stream) return;
       this.#disconnect();
       if (error?.code === grpc.status.INVALID_ARGUMENT) throw error;
+      if (error && error.code !== this.#lastError) console.error(`reconnecting after ${error.message}`);
+      this.#lastError = error?.code;
     };
     stream.on('data', (response) => this.#stream === stream && this.#take(response));
     stream.on('error', lost).on('end', lost);

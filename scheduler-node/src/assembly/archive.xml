@@ -41,6 +41,11 @@
       <outputDirectory>proto/belfry/v1</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../proto/src/imports</directory>
+      <outputDirectory>proto</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
