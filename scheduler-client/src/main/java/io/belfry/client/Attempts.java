@@ -2,8 +2,10 @@ package io.belfry.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.belfry.wire.Exhausted;
 import io.grpc.Deadline;
 import io.grpc.Status;
+import io.grpc.protobuf.StatusProto;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -48,7 +50,7 @@ final class Attempts {
     }
     var status = Status.fromThrowable(failure);
     if (!isTransient(status)) {
-      throw BelfryException.of(failure);
+      return pauseIfBusy(failure);
     }
     nodes.failed(node);
     if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
@@ -75,6 +77,15 @@ final class Attempts {
 
   boolean hasTimeFor(long pause) {
     return deadline.timeRemaining(MILLISECONDS) > pause;
+  }
+
+  private long pauseIfBusy(Throwable failure) {
+    var details = StatusProto.fromThrowable(failure);
+    long pause = nextPause();
+    if (details == null || !Exhausted.isBusy(details) || !hasTimeFor(pause)) {
+      throw BelfryException.of(failure);
+    }
+    return pause;
   }
 
   private BelfryException timedOut(Throwable failure) {

@@ -5,6 +5,7 @@ import io.belfry.v1.BatchChangeResponse;
 import io.belfry.v1.BatchSchedulesResponse;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleResult;
+import io.belfry.wire.Exhausted;
 import io.grpc.MethodDescriptor;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -133,6 +134,8 @@ record Batches(Calls calls) {
 
   private static boolean isUnanswered(ScheduleResult result) {
     int code = result.getStatus().getCode();
-    return code == Code.UNAVAILABLE_VALUE || code == Code.DEADLINE_EXCEEDED_VALUE;
+    return code == Code.UNAVAILABLE_VALUE
+        || code == Code.DEADLINE_EXCEEDED_VALUE
+        || Exhausted.isBusy(result.getStatus());
   }
 }

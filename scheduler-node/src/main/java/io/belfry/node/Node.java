@@ -16,12 +16,15 @@ import io.belfry.node.api.ShardApi;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.gateway.Gateway;
 import io.belfry.node.history.History;
+import io.belfry.node.limits.Admission;
+import io.belfry.node.limits.Refusals;
 import io.belfry.node.log.ClusterTopics;
 import io.belfry.node.log.KafkaAdmin;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.log.TargetTopics;
 import io.belfry.node.runtime.Health;
 import io.belfry.node.runtime.Shards;
+import io.belfry.node.runtime.TopicRules;
 import io.belfry.node.why.Why;
 import io.belfry.wire.Names;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -118,7 +121,15 @@ public final class Node implements AutoCloseable {
     var shards =
         keep(
             new Shards(
-                id, cluster, targets, health, zone, registry, stopped::completeExceptionally));
+                id,
+                cluster,
+                targets,
+                TopicRules.NONE,
+                health,
+                zone,
+                settings.limits(),
+                registry,
+                stopped::completeExceptionally));
 
     var membership = new Membership(id, settings, shards, health);
     var coordinator =
@@ -140,6 +151,7 @@ public final class Node implements AutoCloseable {
         keep(
             new GrpcServer(
                 address(0),
+                new Admission(settings.limits(), new Refusals(registry)),
                 List.of(
                     schedules,
                     calendars,

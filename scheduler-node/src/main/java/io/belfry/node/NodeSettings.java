@@ -1,6 +1,7 @@
 package io.belfry.node;
 
 import io.belfry.node.cluster.ZooKeeperSettings;
+import io.belfry.node.limits.Limits;
 import io.belfry.node.log.KafkaSettings;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +29,8 @@ public record NodeSettings(
     int publishers,
     String defaultZone,
     Duration maxClockSkew,
-    boolean createTargetTopics) {
+    boolean createTargetTopics,
+    Limits limits) {
   public static final int DEFAULT_PORT = 7420;
   public static final int DEFAULT_SHARDS = 8;
   public static final int DEV_SHARDS = 2;

@@ -1,20 +1,21 @@
 package io.belfry.core.shard;
 
+import io.belfry.core.fair.Turns;
 import io.belfry.core.shard.ScheduleTable.Entry;
-import java.util.ArrayDeque;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The order in which an owner looks at its schedules: those that are on time first, then those that
- * are behind, in turns. Held ones are set aside. None of this is stored.
+ * are behind. Within each, namespaces take turns. Held ones are set aside. None of this is stored.
  */
 final class Agenda {
   /** A schedule that is later than this waits its turn behind those that are not. */
@@ -24,7 +25,8 @@ final class Agenda {
   private final Line onTime = new Line(1);
   private final Line behind = new Line(2);
   private final Line toReplan = new Line(4);
-  private final Map<String, Set<Entry>> heldByTopic = new HashMap<>();
+  private final Map<String, ObjectLinkedOpenHashSet<Entry>> heldByTopic = new HashMap<>();
+  private final Map<String, ObjectLinkedOpenHashSet<Entry>> heldByQueue = new HashMap<>();
   private final Set<Entry> heldOtherwise = new HashSet<>();
 
   private boolean awaitsInbox;
@@ -37,6 +39,12 @@ final class Agenda {
   long nextWake() {
     boolean idle = onTime.isEmpty() && behind.isEmpty() && toReplan.isEmpty();
     return idle ? schedules.timers.earliest() : Long.MIN_VALUE;
+  }
+
+  long oldestUnmet() {
+    return Stream.concat(onTime.entries.heads(), behind.entries.heads())
+        .mapToLong(Entry::wake)
+        .reduce(schedules.timers.earliest(), Math::min);
   }
 
   boolean isBehind() {
@@ -75,15 +83,37 @@ final class Agenda {
   }
 
   /**
-   * Sets the schedule aside until its topic is back or, with none, until it is released. A change
-   * of its cursor ends that too, and so does the alarm.
+   * Sets the schedule aside until its topic is back, its queue has room, or else until it is
+   * released. A change of its cursor ends that too, and so does the alarm.
    */
-  void hold(Entry entry, @Nullable String topic, long alarmMillis) {
+  void hold(Entry entry, Obstacle obstacle, long alarmMillis) {
     schedules.timers.set(entry, alarmMillis);
-    (topic == null
-            ? heldOtherwise
-            : heldByTopic.computeIfAbsent(topic, unused -> new LinkedHashSet<>()))
-        .add(entry);
+    switch (obstacle.kind()) {
+      case BROKEN_TOPIC -> lineFor(heldByTopic, obstacle.name()).add(entry);
+      case CROWDED_QUEUE -> lineFor(heldByQueue, obstacle.name()).add(entry);
+      case OTHER -> heldOtherwise.add(entry);
+    }
+  }
+
+  /** The queues for whose room schedules wait. */
+  List<String> crowdedQueues() {
+    return List.copyOf(heldByQueue.keySet());
+  }
+
+  @Nullable Entry pollCrowded(String queue) {
+    var held = heldByQueue.get(queue);
+    if (held == null || held.isEmpty()) {
+      heldByQueue.remove(queue);
+      return null;
+    }
+    return held.removeFirst();
+  }
+
+  /** Lets go of a deleted schedule. */
+  void forget(Entry entry) {
+    heldOtherwise.remove(entry);
+    heldByTopic.values().forEach(held -> held.remove(entry));
+    heldByQueue.values().forEach(held -> held.remove(entry));
   }
 
   /** Whether reports from before the takeover may still be unread. */
@@ -108,7 +138,6 @@ final class Agenda {
   void releaseTopics(Predicate<String> isReady) {
     for (var held = heldByTopic.entrySet().iterator(); held.hasNext(); ) {
       var topic = held.next();
-      topic.getValue().removeIf(entry -> !entry.exists());
       if (topic.getValue().isEmpty() || isReady.test(topic.getKey())) {
         topic.getValue().forEach(this::rearm);
         held.remove();
@@ -119,6 +148,7 @@ final class Agenda {
   /** Hands every schedule back to the state's timers, where the next owner expects it. */
   void close() {
     releaseTopics(topic -> true);
+    heldByQueue.values().forEach(held -> held.forEach(this::rearm));
     heldOtherwise.forEach(this::rearm);
     for (Line line : List.of(onTime, behind, toReplan)) {
       for (Entry entry; (entry = line.poll()) != null; ) {
@@ -131,9 +161,14 @@ final class Agenda {
     schedules.timers.set(entry, entry.wake());
   }
 
+  private static Set<Entry> lineFor(
+      Map<String, ObjectLinkedOpenHashSet<Entry>> lines, String name) {
+    return lines.computeIfAbsent(name, unused -> new ObjectLinkedOpenHashSet<>());
+  }
+
   /** A queue that holds each schedule once, and passes over those deleted meanwhile. */
   private static final class Line {
-    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+    private final Turns<Namespaces.Use, Entry> entries = new Turns<>();
     private final byte bit;
 
     Line(int bit) {
@@ -143,7 +178,7 @@ final class Agenda {
     void add(Entry entry) {
       if ((entry.lines & bit) == 0) {
         entry.lines |= bit;
-        entries.add(entry);
+        entries.add(entry.namespace, entry);
       }
     }
 

@@ -1,5 +1,6 @@
 package io.belfry.core.shard;
 
+import com.google.protobuf.MessageLite;
 import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.internal.v1.CalendarCopy;
 import io.belfry.internal.v1.CalendarPhase;
@@ -17,6 +18,17 @@ final class CalendarTable {
   private final NavigableMap<String, CalendarCopy> copies = new TreeMap<>();
   private final Map<String, BusinessCalendar> compiled = new HashMap<>();
   private final NavigableSet<String> unsettled = new TreeSet<>();
+
+  private final Namespaces namespaces;
+
+  CalendarTable(Namespaces namespaces) {
+    this.namespaces = namespaces;
+  }
+
+  /** Parsed and compiled, a calendar takes several times its stored size. */
+  static long heapBytes(@Nullable MessageLite calendar) {
+    return calendar == null ? 0 : 400 + 10L * calendar.getSerializedSize();
+  }
 
   NavigableMap<String, CalendarCopy> copies() {
     return copies;
@@ -42,6 +54,8 @@ final class CalendarTable {
     } else {
       unsettled.add(name);
     }
-    return copy == null ? copies.remove(name) : copies.put(name, copy);
+    CalendarCopy old = copy == null ? copies.remove(name) : copies.put(name, copy);
+    namespaces.charge(namespaces.of(name), heapBytes(copy) - heapBytes(old));
+    return old;
   }
 }

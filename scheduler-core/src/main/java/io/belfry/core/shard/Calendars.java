@@ -69,6 +69,7 @@ final class Calendars {
     if (existing(name) != null) {
       throw Refusal.exists("calendar", name);
     }
+    context.room().requireBytes(name, CalendarTable.heapBytes(given));
     define(name, given, 1, now);
     return ChangeKind.CHANGE_KIND_CREATED;
   }
@@ -87,6 +88,10 @@ final class Calendars {
     if (rulesOf(request.getCalendar()).equals(rulesOf(old.getCalendar()))) {
       return ChangeKind.CHANGE_KIND_UNSPECIFIED;
     }
+    context
+        .room()
+        .requireBytes(
+            name, CalendarTable.heapBytes(request.getCalendar()) - CalendarTable.heapBytes(old));
     define(name, request.getCalendar(), old.getCalendar().getRevision() + 1, now);
     return ChangeKind.CHANGE_KIND_UPDATED;
   }

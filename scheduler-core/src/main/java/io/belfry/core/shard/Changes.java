@@ -1,5 +1,6 @@
 package io.belfry.core.shard;
 
+import io.belfry.core.recurrence.Frequency;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Command;
@@ -43,7 +44,14 @@ final class Changes {
       throw Refusal.exists("schedule", name);
     }
     Schedule schedule = definition.getSchedule();
-    var cursor = Cursor.newBuilder().setPosition(begin(schedule, null));
+    Timetable timetable = context.timetable(name, schedule.getTiming());
+    var cursor =
+        Cursor.newBuilder()
+            .setPosition(begin(timetable, null))
+            .setFiringsPerDay(Frequency.perDay(timetable));
+    context.room().requireSchedule(name);
+    context.room().requireRate(name, cursor.getFiringsPerDay());
+    context.room().requireBytes(name, ScheduleTable.ENTRY_BYTES + definition.getSerializedSize());
     if (given.getPaused()) {
       cursor.setPaused(true).getNotesBuilder().setPausedBy(command.getActor()).setPauseMillis(now);
     }
@@ -69,7 +77,15 @@ final class Changes {
     Schedule before = old.getSchedule();
     Definition next = definitions.update(old, change, request.getUpdateMask(), now);
     boolean redefined = !next.getSchedule().equals(before);
+    int rate = entry.cursor().getFiringsPerDay();
+    if (!next.getSchedule().getTiming().equals(before.getTiming())) {
+      rate = Frequency.perDay(context.timetable(entry.name, next.getSchedule().getTiming()));
+      context.room().requireRate(entry.name, rate - entry.firingsPerDay());
+    }
     if (redefined) {
+      // With open runs, the old revision stays too.
+      int freed = context.state().runs.openCount(entry.name) > 0 ? 0 : old.getSerializedSize();
+      context.room().requireBytes(entry.name, next.getSerializedSize() - freed);
       next = revise(command, entry, before, next, now);
     } else if (!next.equals(old)) {
       transaction.putDefinition(entry.name, next);
@@ -80,6 +96,7 @@ final class Changes {
             : entry.cursor().getPaused();
     var walk = new Walk(context, entry, before, now);
     walk.redefine(next.getSchedule());
+    walk.setFiringsPerDay(rate);
     ChangeKind pauseChange = walk.setPaused(paused, command.getActor(), "");
     walk.advance();
     return redefined ? ChangeKind.CHANGE_KIND_UPDATED : pauseChange;
@@ -128,7 +145,7 @@ final class Changes {
   private void remove(Entry entry, Change.Builder change, long now) {
     transaction.putCursor(entry, null);
     transaction.putDefinition(entry.name, null);
-    context.agenda().release(entry);
+    context.agenda().forget(entry);
     context.state().faulty.remove(entry.name);
     record(entry.name, change, now);
   }
@@ -144,7 +161,7 @@ final class Changes {
     Definition next = revised.build();
     Schedule after = next.getSchedule();
     if (!after.getTiming().getAnchorTime().equals(before.getTiming().getAnchorTime())) {
-      begin(after, reached(entry, before, now));
+      begin(context.timetable(entry.name, after.getTiming()), reached(entry, before, now));
     }
     new Revisions(context).pin(entry, before.getRevision());
     transaction.putDefinition(entry.name, next);
@@ -167,8 +184,7 @@ final class Changes {
   }
 
   /** The first position of a new recurrence, which must have a time to come. */
-  private Position begin(Schedule schedule, @Nullable Position consumed) {
-    Timetable timetable = context.timetable(schedule.getName(), schedule.getTiming());
+  private static Position begin(Timetable timetable, @Nullable Position consumed) {
     Position position = timetable.begin(consumed);
     if (!timetable.isNever() && timetable.next(position) == null) {
       throw new InvalidFieldException(

@@ -28,7 +28,8 @@ record Context(
     Shard.Settings settings,
     Targets targets,
     FiringIds ids,
-    QueueNames queueNames) {
+    QueueNames queueNames,
+    Room room) {
 
   /** The full name of the calendar that a schedule's timing names. */
   static String calendarOf(String schedule, Timing timing) {

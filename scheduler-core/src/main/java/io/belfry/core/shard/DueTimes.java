@@ -170,7 +170,7 @@ final class DueTimes {
     }
     if (visit.context.agenda().awaitsInbox()) {
       // The run may have ended long ago, with its report still unread.
-      visit.holdFor(new Publisher.Obstacle(Targets.UNCHECKED, null));
+      visit.holdFor(Obstacle.other(Targets.UNCHECKED));
       return Step.HELD;
     }
     String id = open.isEmpty() ? cursor.getWaiting(0).getId() : open.get(0).getId();
@@ -192,7 +192,7 @@ final class DueTimes {
   }
 
   private Step overlap(Timetable timetable, Occurrence next, long busyUntil, String detail) {
-    boolean full = cursor.getWaitingCount() >= WaitingFirings.MAX;
+    boolean full = !visit.context.room().mayWait(visit.entry, cursor.getWaitingCount(), 1);
     switch (visit.policy().overlap()) {
       case OVERLAP_POLICY_BUFFER_ONE -> full |= waiting.hasScheduled();
       case OVERLAP_POLICY_BUFFER_ALL -> {}

@@ -1,6 +1,7 @@
 package io.belfry.core.shard;
 
 import io.belfry.internal.v1.OpenRun;
+import io.belfry.v1.Cause;
 import io.belfry.v1.Schedule;
 
 /**
@@ -18,5 +19,16 @@ public record Firing(String topic, Schedule schedule, OpenRun run, boolean first
 
   static String traceParent(Schedule schedule, OpenRun run) {
     return run.getTraceParent().isEmpty() ? schedule.getTraceParent() : run.getTraceParent();
+  }
+
+  /** False if it may have waited by design: for its turn, for a permit, or to be asked for. */
+  public boolean wasToBeOnTime() {
+    return first
+        && run.getCause() == Cause.CAUSE_SCHEDULED
+        && !run.getPermitted()
+        && switch (schedule.getPolicies().getOverlap()) {
+          case OVERLAP_POLICY_BUFFER_ONE, OVERLAP_POLICY_BUFFER_ALL -> false;
+          default -> true;
+        };
   }
 }

@@ -74,7 +74,7 @@ public final class FollowUps {
       refusal = SkipReason.SKIP_REASON_CYCLE;
     } else if (entry.cursor().getPaused()) {
       refusal = SkipReason.SKIP_REASON_PAUSED;
-    } else if (entry.cursor().getWaitingCount() >= WaitingFirings.MAX
+    } else if (!context.room().mayWait(entry, entry.cursor().getWaitingCount(), 1)
         || entry.cursor().getSerializedSize() > MAX_CURSOR_BYTES) {
       refusal = SkipReason.SKIP_REASON_BUFFER_FULL;
     } else {

@@ -1,6 +1,7 @@
 package io.belfry.core.shard;
 
 import io.belfry.core.recurrence.Occurrence;
+import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.v1.Queue;
 import io.belfry.v1.RunState;
@@ -18,30 +19,35 @@ final class Publisher {
 
   private static final long LATE_MILLIS = 5_000;
 
-  /**
-   * Why a firing must wait.
-   *
-   * @param brokenTopic null if it waits for workers
-   */
-  record Obstacle(String reason, @Nullable String brokenTopic) {}
+  private static final String CROWDED =
+      "its queue has all the open runs that the nodes have memory for, so it waits for a worker to end some";
 
   private Publisher() {}
 
-  static @Nullable Obstacle obstacle(Context context, Schedule schedule, long lateMillis) {
+  static @Nullable Obstacle obstacle(
+      Context context, Entry entry, Schedule schedule, long lateMillis) {
     String topic = context.topicOf(schedule);
-    String problem = context.targets().problem(topic);
+    String refusal =
+        schedule.hasHandler() ? null : context.targets().refusal(entry.namespace.name, topic);
+    String problem = refusal != null ? refusal : context.targets().problem(topic);
     if (problem != null) {
-      return new Obstacle(problem, topic);
+      return new Obstacle(problem, Obstacle.Kind.BROKEN_TOPIC, topic);
+    }
+    if (!schedule.hasHandler()) {
+      return null;
     }
     int unstarted =
-        schedule.hasHandler() && !Policy.of(schedule).takesTurns()
-            ? context.state().runs.unstartedCount(schedule.getName())
-            : 0;
+        Policy.of(schedule).takesTurns()
+            ? 0
+            : context.state().runs.unstartedCount(schedule.getName());
     if (unstarted >= (lateMillis > LATE_MILLIS ? MAX_UNSTARTED_WHEN_LATE : MAX_UNSTARTED)) {
       String queue = schedule.getHandler().getQueue();
-      return new Obstacle(unstarted + " of its runs wait for a worker on the queue " + queue, null);
+      return Obstacle.other(unstarted + " of its runs wait for a worker on the queue " + queue);
     }
-    return null;
+    String queue = context.queueNames().of(schedule);
+    return context.room().mayOpenRun(queue)
+        ? null
+        : new Obstacle(CROWDED, Obstacle.Kind.CROWDED_QUEUE, queue);
   }
 
   static OpenRun.Builder runAt(Occurrence time) {

@@ -2,16 +2,25 @@ package io.belfry.core.shard;
 
 import com.google.rpc.Code;
 import com.google.rpc.Status;
+import io.belfry.wire.Exhausted;
 
 /** A well-formed command cannot be carried out in the present state. */
 final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  private final Code code;
+  private final Status status;
 
   Refusal(Code code, String message) {
-    super(message, null, false, false);
-    this.code = code;
+    this(Status.newBuilder().setCode(code.getNumber()).setMessage(message).build());
+  }
+
+  private Refusal(Status status) {
+    super(status.getMessage(), null, false, false);
+    this.status = status;
+  }
+
+  static Refusal overQuota(Quotas.Kind kind, String message) {
+    return new Refusal(Exhausted.quota(kind.label(), message));
   }
 
   static Refusal notFound(String kind, String name) {
@@ -31,6 +40,6 @@ final class Refusal extends RuntimeException {
   }
 
   Status toStatus() {
-    return Status.newBuilder().setCode(code.getNumber()).setMessage(getMessage()).build();
+    return status;
   }
 }

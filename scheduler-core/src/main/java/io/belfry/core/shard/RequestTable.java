@@ -53,6 +53,10 @@ final class RequestTable {
     return receipts.containsKey(key) ? Receipt.unpack(receipts.get(key)) : null;
   }
 
+  int size() {
+    return receipts.size();
+  }
+
   int pageCount() {
     return taken.length();
   }

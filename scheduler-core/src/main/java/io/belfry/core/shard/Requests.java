@@ -2,10 +2,14 @@ package io.belfry.core.shard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import com.google.common.hash.Hashing;
 import io.belfry.core.shard.RequestTable.Receipt;
+import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.RequestPage;
+import io.belfry.wire.Names;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,11 +26,19 @@ final class Requests {
   private final RequestTable table;
   private final Transaction transaction;
   private final Map<Long, Receipt> unwritten = new LinkedHashMap<>();
+  private final Room room;
   private int lastPage;
+
+  /** The requests that this owner took, by namespace: in this hour, and in the one before. */
+  private Multiset<String> recent = HashMultiset.create();
+
+  private Multiset<String> earlier = HashMultiset.create();
+  private long recentSince;
 
   Requests(Context context) {
     this.table = context.state().requests;
     this.transaction = context.transaction();
+    this.room = context.room();
   }
 
   /** Makes the change, unless this request has. A refusal is not remembered. */
@@ -37,8 +49,15 @@ final class Requests {
     long key = keyOf(command);
     Receipt receipt = unwritten.getOrDefault(key, table.get(key));
     if (receipt == null) {
+      String namespace = Names.namespaceOf(command.getName());
+      // A delete frees more than its receipt takes.
+      if (command.getAction() != Action.ACTION_DELETE) {
+        room.requireRequestId(
+            command.getName(), countOf(namespace, now), table.size() + unwritten.size());
+      }
       receipt = new Receipt(now, change.getAsInt());
       unwritten.put(key, receipt);
+      recent.add(namespace);
     }
     return receipt;
   }
@@ -69,6 +88,16 @@ final class Requests {
       transaction.putRequestPage(page.number, RequestPage.getDefaultInstance());
     }
     return page != null;
+  }
+
+  /** At least as many as this owner has taken from the namespace and are still remembered. */
+  private long countOf(String namespace, long now) {
+    if (now - recentSince >= KEEP_MILLIS) {
+      earlier = now - recentSince < 2 * KEEP_MILLIS ? recent : HashMultiset.create();
+      recent = HashMultiset.create();
+      recentSince = now;
+    }
+    return (long) recent.count(namespace) + earlier.count(namespace);
   }
 
   private static long keyOf(Command command) {

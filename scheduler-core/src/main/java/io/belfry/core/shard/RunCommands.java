@@ -143,12 +143,13 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
         .build();
   }
 
-  private static void requireRoom(Entry entry, int firings) {
+  private void requireRoom(Entry entry, int firings) {
     if (entry.cursor().getWaitingCount() + firings > WaitingFirings.MAX) {
       throw new Refusal(
           Code.RESOURCE_EXHAUSTED,
           "at most 1,000 firings of " + entry.name + " can wait their turn");
     }
+    context.room().requireBytes(entry.name, entry.cursor().getWaitingCount() == 0 ? 0 : firings);
   }
 
   private void walk(Entry entry, long now, Consumer<Walk> news) {

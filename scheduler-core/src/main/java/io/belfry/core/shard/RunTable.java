@@ -7,6 +7,10 @@ import com.google.common.collect.Multiset;
 import io.belfry.internal.v1.OpenRun;
 import io.belfry.internal.v1.RunPage;
 import io.belfry.v1.RunState;
+import io.belfry.wire.Names;
+import io.belfry.wire.WorkerProtocol;
+import it.unimi.dsi.fastutil.longs.Long2IntAVLTreeMap;
+import it.unimi.dsi.fastutil.longs.Long2IntSortedMap;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -50,9 +54,42 @@ final class RunTable {
     /** Those that wait for a permit, oldest first. */
     final NavigableSet<Slot> line = new TreeSet<>(Comparator.comparing(Slot::run, OLDEST_FIRST));
 
+    /** How many of the queued ones were published in each second. */
+    private final Long2IntSortedMap queuedBySecond = new Long2IntAVLTreeMap();
+
+    private final NamespaceRuns namespace;
     int queued;
     int running;
     private int open;
+
+    private QueueRuns(NamespaceRuns namespace) {
+      this.namespace = namespace;
+    }
+
+    int open() {
+      return open;
+    }
+
+    int openInNamespace() {
+      return namespace.open;
+    }
+
+    QueueLoad load(String name) {
+      long oldest = queued == 0 ? Timers.NEVER : queuedBySecond.firstLongKey() * 1000;
+      return new QueueLoad(name, queued, running, oldest);
+    }
+
+    private void countQueued(OpenRun run, int change) {
+      queued += change;
+      long second = (run.getWakeMillis() - WorkerProtocol.REPUBLISH_AFTER.toMillis()) / 1000;
+      if (queuedBySecond.mergeInt(second, change, Integer::sum) == 0) {
+        queuedBySecond.remove(second);
+      }
+    }
+  }
+
+  private static final class NamespaceRuns {
+    int open;
   }
 
   /** When runs next need a look. */
@@ -63,7 +100,7 @@ final class RunTable {
   private final Map<String, Slot> byId = new HashMap<>();
   private final Map<String, Family> bySchedule = new HashMap<>();
   private final Map<String, QueueRuns> byQueue = new HashMap<>();
-  private final QueueRuns noRuns = new QueueRuns();
+  private final Map<String, NamespaceRuns> byNamespace = new HashMap<>();
   private final Multiset<String> busyWorkers = HashMultiset.create();
 
   /** No slot below this is free. */
@@ -108,7 +145,10 @@ final class RunTable {
   }
 
   QueueRuns ofQueue(String queue) {
-    return byQueue.getOrDefault(queue, noRuns);
+    QueueRuns runs = byQueue.get(queue);
+    return runs != null
+        ? runs
+        : new QueueRuns(byNamespace.getOrDefault(Names.namespaceOf(queue), new NamespaceRuns()));
   }
 
   NavigableSet<Slot> line(String queue) {
@@ -176,7 +216,7 @@ final class RunTable {
     byId.put(run.getId(), slot);
     Family family = bySchedule.computeIfAbsent(run.getSchedule(), name -> new Family());
     family.slots.add(slot);
-    QueueRuns queue = byQueue.computeIfAbsent(run.getQueue(), name -> new QueueRuns());
+    QueueRuns queue = byQueue.computeIfAbsent(run.getQueue(), this::newQueue);
     count(run, family, queue, 1);
     if (isInLine(run)) {
       queue.line.add(slot);
@@ -202,15 +242,24 @@ final class RunTable {
     if (queue.open == 0) {
       byQueue.remove(run.getQueue());
     }
+    if (queue.namespace.open == 0) {
+      byNamespace.remove(Names.namespaceOf(run.getQueue()));
+    }
+  }
+
+  private QueueRuns newQueue(String name) {
+    return new QueueRuns(
+        byNamespace.computeIfAbsent(Names.namespaceOf(name), unused -> new NamespaceRuns()));
   }
 
   private static void count(OpenRun run, Family family, QueueRuns queue, int change) {
     queue.open += change;
+    queue.namespace.open += change;
     switch (run.getState()) {
       case RUN_STATE_WAITING -> family.unstarted += change;
       case RUN_STATE_QUEUED -> {
         family.unstarted += change;
-        queue.queued += change;
+        queue.countQueued(run, change);
       }
       case RUN_STATE_RUNNING -> queue.running += change;
       default -> {}

@@ -15,16 +15,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's schedules: by name, in order, by the time they next need a look, and by calendar. */
 final class ScheduleTable {
+  /** The heap that an entry takes with its indexes, apart from its name and its stored values. */
+  static final int ENTRY_BYTES = 240;
+
   /**
    * A schedule. It lacks its definition or its cursor only between two records of one commit. Both
    * are kept as stored: parsed messages take several times the memory, and the collector's time.
    */
   final class Entry extends Timers.Timed {
     final String name;
+    final Namespaces.Use namespace;
     private byte @Nullable [] definition;
     private byte @Nullable [] cursor;
     private long wake = Timers.NEVER;
     private long indifferentUntil;
+    private int firingsPerDay;
     private boolean usesCalendar;
 
     /** For {@link Transaction}: whether it has noted a change of the cursor. */
@@ -35,6 +40,7 @@ final class ScheduleTable {
 
     private Entry(String name) {
       this.name = name;
+      namespace = namespaces.of(name);
     }
 
     boolean exists() {
@@ -70,6 +76,11 @@ final class ScheduleTable {
       return indifferentUntil;
     }
 
+    /** What it counts against its namespace's rate now. */
+    int firingsPerDay() {
+      return firingsPerDay;
+    }
+
     long wake() {
       return wake;
     }
@@ -86,6 +97,12 @@ final class ScheduleTable {
   private byte @Nullable [] lastStored;
 
   private Cursor lastParsed = Cursor.getDefaultInstance();
+
+  private final Namespaces namespaces;
+
+  ScheduleTable(Namespaces namespaces) {
+    this.namespaces = namespaces;
+  }
 
   @Nullable Entry get(String name) {
     return byName.get(name);
@@ -112,6 +129,7 @@ final class ScheduleTable {
     Entry entry = entry(name);
     byte[] old = entry.definition;
     entry.definition = definition;
+    namespaces.charge(entry.namespace, old, definition);
     dropIfEmpty(entry);
     return old;
   }
@@ -132,6 +150,12 @@ final class ScheduleTable {
     Cursor cursor = stored == null ? Cursor.getDefaultInstance() : entry.cursor();
     entry.wake = cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
     entry.indifferentUntil = Walk.indifferentUntil(cursor);
+    namespaces.charge(entry.namespace, old, stored);
+    int firingsPerDay = cursor.hasCompleteMillis() ? 0 : cursor.getFiringsPerDay();
+    if (firingsPerDay != entry.firingsPerDay) {
+      namespaces.count(entry.namespace, 0, firingsPerDay - entry.firingsPerDay);
+      entry.firingsPerDay = firingsPerDay;
+    }
     entry.usesCalendar = cursor.getCalendarsCount() > 0;
     if (entry.usesCalendar) {
       cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
@@ -155,6 +179,8 @@ final class ScheduleTable {
       entry = new Entry(name);
       byName.put(name, entry);
       names.add(name);
+      namespaces.count(entry.namespace, 1, 0);
+      namespaces.charge(entry.namespace, ENTRY_BYTES + name.length());
     }
     return entry;
   }
@@ -163,6 +189,8 @@ final class ScheduleTable {
     if (entry.definition == null && entry.cursor == null) {
       byName.remove(entry.name);
       names.remove(entry.name);
+      namespaces.count(entry.namespace, -1, 0);
+      namespaces.charge(entry.namespace, -(ENTRY_BYTES + entry.name.length()));
     }
   }
 }

@@ -11,6 +11,7 @@ import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Result;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.Topics;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -50,7 +51,19 @@ public final class Shard {
       ToIntFunction<String> shardOfName,
       Topics topics,
       String defaultZone,
-      String tzdbVersion) {}
+      String tzdbVersion,
+      Quotas quotas) {
+    /** With no quotas. */
+    public Settings(
+        int shard,
+        int shards,
+        ToIntFunction<String> shardOfName,
+        Topics topics,
+        String defaultZone,
+        String tzdbVersion) {
+      this(shard, shards, shardOfName, topics, defaultZone, tzdbVersion, Quotas.NONE);
+    }
+  }
 
   private final ShardState state;
   private final Settings settings;
@@ -85,7 +98,8 @@ public final class Shard {
             settings,
             targets,
             new FiringIds(),
-            new QueueNames(settings.topics()));
+            new QueueNames(settings.topics()),
+            new Room(state, settings.quotas()));
     attempts = new Attempts(context);
     queueLimits = new QueueLimits(context);
     reports = new Reports(context, attempts, queueLimits);
@@ -136,6 +150,13 @@ public final class Shard {
   /** Does one transaction's worth of what is due. */
   public void fireDue(long now) {
     agenda.gather(now);
+    // First, or newcomers would take the room that these have waited for.
+    List<String> crowded = agenda.crowdedQueues();
+    for (String queue : crowded) {
+      share(
+          BEHIND_BYTES / crowded.size() + 1,
+          () -> context.room().mayOpenRun(queue) && visit(agenda.pollCrowded(queue), now));
+    }
     share(ON_TIME_BYTES, () -> visit(agenda.pollOnTime(), now));
     share(BEHIND_BYTES, () -> visit(agenda.pollBehind(), now));
     share(BEHIND_BYTES, () -> wakeOneRun(now));
@@ -147,12 +168,20 @@ public final class Shard {
 
   /** When {@link #fireDue} next has work. It may be past. */
   public long nextWake() {
+    if (agenda.crowdedQueues().stream().anyMatch(context.room()::mayOpenRun)) {
+      return Long.MIN_VALUE;
+    }
     return Longs.min(
         agenda.nextWake(),
         context.queueAgenda().nextWake(),
         nextRunWake(),
         state.requests.timers.earliest(),
         state.deadLetters.timers.earliest());
+  }
+
+  /** The earliest time at which a schedule that is not held wanted a look, and has had none. */
+  public long oldestUnmet() {
+    return agenda.oldestUnmet();
   }
 
   /** Whether the last {@link #fireDue} had to leave due schedules for later. */

@@ -24,10 +24,11 @@ import org.jspecify.annotations.Nullable;
  * same whole values, so the order of keys never matters. For one thread at a time.
  */
 public final class ShardState {
-  final ScheduleTable schedules = new ScheduleTable();
+  final Namespaces namespaces = new Namespaces();
+  final ScheduleTable schedules = new ScheduleTable(namespaces);
   final RunTable runs = new RunTable();
   final RequestTable requests = new RequestTable();
-  final CalendarTable calendars = new CalendarTable();
+  final CalendarTable calendars = new CalendarTable(namespaces);
   final DeadLetterTable deadLetters = new DeadLetterTable();
 
   /** The queues that have settings, by full name. */
@@ -79,6 +80,15 @@ public final class ShardState {
 
   public int openRunCount() {
     return runs.size();
+  }
+
+  public int deadLetterCount() {
+    return deadLetters.byKey.size();
+  }
+
+  /** The queues that have open runs. */
+  public List<QueueLoad> queueLoads() {
+    return runs.queues().stream().map(queue -> runs.ofQueue(queue).load(queue)).toList();
   }
 
   /** On shard 0: the calendars whose latest change may not have reached every shard. */
@@ -141,6 +151,8 @@ public final class ShardState {
 
   /** Returns what was there. */
   byte @Nullable [] putPin(String id, byte @Nullable [] definition) {
-    return definition == null ? pins.remove(id) : pins.put(id, definition);
+    byte[] old = definition == null ? pins.remove(id) : pins.put(id, definition);
+    namespaces.charge(namespaces.of(id), old, definition);
+    return old;
   }
 }

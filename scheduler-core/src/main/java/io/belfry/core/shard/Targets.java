@@ -14,6 +14,11 @@ public interface Targets {
   /** Why the topic cannot take firings, or null if it can. */
   @Nullable String problem(String topic);
 
+  /** Why the namespace may not fire to a topic of its choosing, or null if it may. */
+  default @Nullable String refusal(String namespace, String topic) {
+    return null;
+  }
+
   /** How long to leave an attempt that is to be published again, given its topic's problem. */
   static long waitFor(@Nullable String problem) {
     return problem == null ? 0 : problem.equals(UNCHECKED) ? 100 : 2_000;

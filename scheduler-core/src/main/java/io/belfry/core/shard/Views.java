@@ -182,7 +182,8 @@ final class Views {
       status.setState(ScheduleState.SCHEDULE_STATE_HELD).setHoldReason(unreadable);
     } else {
       status.addAllNextTimes(nextTimes(entry, schedule, nextTimes, now));
-      var obstacle = Publisher.obstacle(context, schedule, now - Math.min(now, entry.wake()));
+      var obstacle =
+          Publisher.obstacle(context, entry, schedule, now - Math.min(now, entry.wake()));
       if (obstacle == null || obstacle.reason().equals(Targets.UNCHECKED)) {
         status.setState(ScheduleState.SCHEDULE_STATE_ACTIVE);
       } else {

@@ -1,6 +1,5 @@
 package io.belfry.core.shard;
 
-import io.belfry.core.shard.Publisher.Obstacle;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.CursorNotes;
@@ -83,7 +82,7 @@ final class Visit {
 
   /** If not, the schedule is set aside until the target can take more. */
   boolean mayPublish(long dueMillis) {
-    Obstacle found = Publisher.obstacle(context, schedule, now - dueMillis);
+    Obstacle found = Publisher.obstacle(context, entry, schedule, now - dueMillis);
     if (found != null) {
       obstacle = found;
     }
@@ -120,7 +119,7 @@ final class Visit {
       context.transaction().putCursor(entry, moved);
     }
     if (obstacle != null) {
-      context.agenda().hold(entry, obstacle.brokenTopic(), alarm);
+      context.agenda().hold(entry, obstacle, alarm);
     }
   }
 }

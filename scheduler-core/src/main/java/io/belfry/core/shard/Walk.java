@@ -62,6 +62,10 @@ final class Walk {
     visit.setSchedule(next);
   }
 
+  void setFiringsPerDay(int rate) {
+    cursor.setFiringsPerDay(rate);
+  }
+
   /** A firing that is due now, whose id and cause are set. The calendar only flags it. */
   void fireOnRequest(OpenRun.Builder run) {
     var timing = visit.schedule().getTiming();
@@ -144,7 +148,7 @@ final class Walk {
     String unreadable = visit.context.whyUnreadable(visit.schedule(), cursor);
     if (unreadable != null) {
       // Its times are kept, and the next owner looks at it at once.
-      visit.holdFor(new Publisher.Obstacle(unreadable, null));
+      visit.holdFor(Obstacle.other(unreadable));
       waiting.review();
       noteCalendars();
       cursor.clearCompleteMillis().clearProvisionalUntilMillis();

@@ -28,8 +28,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 
 /** A real shard with a clock that the test steps, and a list for a log. */
@@ -48,10 +50,32 @@ final class SteppedShard {
   int ignoredReports;
   long now = START.toEpochMilli();
   private final Map<String, String> problems = new HashMap<>();
+  final Set<String> barredNamespaces = new HashSet<>();
+  private final Targets targets =
+      new Targets() {
+        @Override
+        public String problem(String topic) {
+          return problems.get(topic);
+        }
+
+        @Override
+        public String refusal(String namespace, String topic) {
+          return barredNamespaces.contains(namespace) ? "it is not allowed" : null;
+        }
+      };
+  private final Quotas quotas;
+  ShardState state;
   private Shard shard;
   private long inboxOffset;
 
   SteppedShard() {
+    this(Quotas.NONE.heapBytes(), Long.MAX_VALUE, Long.MAX_VALUE);
+  }
+
+  /** With these quotas for every namespace. */
+  SteppedShard(long heapBytes, long schedules, long firingsPerSecond) {
+    quotas =
+        new Quotas(heapBytes, name -> schedules, name -> firingsPerSecond, () -> List.of(state));
     failOver();
   }
 
@@ -95,10 +119,11 @@ final class SteppedShard {
 
   /** Another node reads the log from its start and takes over. */
   void failOver() {
-    var state = new ShardState();
+    state = new ShardState();
     log.forEach(state::replay);
-    var settings = new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a");
-    shard = new Shard(state, Claim.getDefaultInstance(), settings, problems::get, UUID::randomUUID);
+    var settings =
+        new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a", quotas);
+    shard = new Shard(state, Claim.getDefaultInstance(), settings, targets, UUID::randomUUID);
     commit();
   }
 
@@ -234,7 +259,7 @@ final class SteppedShard {
     return events.stream().filter(Event::hasRun).map(event -> event.getRun().getState()).toList();
   }
 
-  private Result execute(Command.Builder command) {
+  Result execute(Command.Builder command) {
     Result result = shard.execute(command.build(), now);
     commit();
     return result;

@@ -3,6 +3,7 @@ package io.belfry.node.api;
 import io.belfry.api.Caller;
 import io.belfry.node.Ports;
 import io.belfry.node.StartupException;
+import io.belfry.node.limits.Admission;
 import io.grpc.BindableService;
 import io.grpc.Server;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -18,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 /** The gRPC port, with health and reflection. */
 public final class GrpcServer implements AutoCloseable {
   static final int MAX_MESSAGE_BYTES = 16 << 20;
+  private static final int MAX_CALLS_PER_CONNECTION = 16_384;
   private static final int MIN_PING_SECONDS = 5;
   private static final int DRAIN_SECONDS = 2;
 
@@ -25,10 +27,12 @@ public final class GrpcServer implements AutoCloseable {
   private final Server server;
 
   @SuppressWarnings("deprecation") // Many tools still speak only the first reflection protocol.
-  public GrpcServer(InetSocketAddress address, List<BindableService> services) {
+  public GrpcServer(
+      InetSocketAddress address, Admission admission, List<BindableService> services) {
     var builder =
         NettyServerBuilder.forAddress(address)
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
             .permitKeepAliveTime(MIN_PING_SECONDS, TimeUnit.SECONDS)
             .permitKeepAliveWithoutCalls(true)
             .keepAliveTime(1, TimeUnit.MINUTES)
@@ -36,7 +40,7 @@ public final class GrpcServer implements AutoCloseable {
             .addService(health.getHealthService())
             .addService(ProtoReflectionServiceV1.newInstance())
             .addService(ProtoReflectionService.newInstance());
-    services.forEach(builder::addService);
+    admission.guard(builder, services.stream().map(BindableService::bindService).toList());
     server = builder.build();
     setServing(false);
     try {

@@ -13,6 +13,7 @@ import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.output.Terminal;
 import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.dev.DevServers;
+import io.belfry.node.limits.Limits;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.worker.BuiltInHandlers;
 import io.belfry.wire.Names;
@@ -98,7 +99,8 @@ final class DevCommand {
         /* publishers= */ 1,
         defaultZone,
         NodeSettings.DEFAULT_MAX_CLOCK_SKEW,
-        /* createTargetTopics= */ true);
+        /* createTargetTopics= */ true,
+        Limits.defaults());
   }
 
   private static Worker startWorker(DevServers servers) {

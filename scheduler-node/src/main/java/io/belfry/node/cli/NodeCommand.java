@@ -54,6 +54,7 @@ final class NodeCommand {
         .settings(ZooKeeperKeys.ALL)
         .settings(DATA, PORT, LISTEN, ADVERTISE, SHARDS, PUBLISHERS, DEFAULT_ZONE, MAX_CLOCK_SKEW)
         .settings(Logging.KEYS)
+        .settings(LimitKeys.ALL)
         .examples(
             "belfry node --kafka localhost:7422 --zookeeper localhost:7423 --port 7430",
             "belfry node --config belfry.yaml --listen 0.0.0.0 --advertise node-1")
@@ -104,7 +105,8 @@ final class NodeCommand {
         values.parsed(PUBLISHERS, NodeCommand::publishers).orElse(1),
         ServerKeys.defaultZone(values),
         skew,
-        /* createTargetTopics= */ false);
+        /* createTargetTopics= */ false,
+        LimitKeys.read(values));
   }
 
   private static String host(String text) {

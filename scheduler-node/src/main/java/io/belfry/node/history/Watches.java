@@ -3,15 +3,12 @@ package io.belfry.node.history;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
-import io.grpc.Status;
 import io.grpc.stub.ServerCallStreamObserver;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The open watches of a node. Each has a thread and a consumer, so their number is capped. */
+/** The open watches of a node. Each has a thread and a consumer. */
 final class Watches implements AutoCloseable {
-  static final int MAX_WATCHES = 64;
-
   private final HistoryTopic topic;
   private final List<Thread> threads = new ArrayList<>();
   private long opened;
@@ -29,13 +26,6 @@ final class Watches implements AutoCloseable {
       throw WatchStream.stopping();
     }
     threads.removeIf(thread -> !thread.isAlive());
-    if (threads.size() >= MAX_WATCHES) {
-      throw Status.RESOURCE_EXHAUSTED
-          .withDescription(
-              "this node has its limit of %d watches; use another node, or fewer and wider watches"
-                  .formatted(MAX_WATCHES))
-          .asRuntimeException();
-    }
     var thread = new Thread(stream, "history-" + name);
     thread.setDaemon(true);
     client.setOnReadyHandler(stream::onReady);

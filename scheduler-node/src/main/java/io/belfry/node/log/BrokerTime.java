@@ -1,8 +1,6 @@
 package io.belfry.node.log;
 
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A reading of a broker's clock, taken between two readings of our monotonic one. With it, each
@@ -10,16 +8,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record BrokerTime(long stampMillis, long askedNanos, long answeredNanos) {
 
-  /** Why the wall clock's present reading cannot be trusted, or null if it can. */
-  public @Nullable String doubt(long nanosBefore, long wallMillis, long nanosAfter, Duration skew) {
+  /**
+   * How far a reading of the wall clock, between two of the monotonic one, is at least ahead of the
+   * broker's clock. Negative if it is behind.
+   */
+  public long skewMillis(long nanosBefore, long wallMillis, long nanosAfter) {
     long earliest = stampMillis + TimeUnit.NANOSECONDS.toMillis(nanosBefore - answeredNanos);
     long latest = stampMillis + TimeUnit.NANOSECONDS.toMillis(nanosAfter - askedNanos) + 1;
-    if (wallMillis > latest + skew.toMillis()) {
-      return "its clock is " + (wallMillis - latest) + " ms ahead of Kafka's";
-    }
-    if (wallMillis < earliest - skew.toMillis()) {
-      return "its clock is " + (earliest - wallMillis) + " ms behind Kafka's";
-    }
-    return null;
+    return wallMillis > latest ? wallMillis - latest : Math.min(0, wallMillis - earliest);
   }
 }

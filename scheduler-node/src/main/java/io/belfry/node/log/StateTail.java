@@ -26,7 +26,7 @@ public final class StateTail implements AutoCloseable {
   private final ClusterTopics cluster;
   private final TopicPartition partition;
   private final KafkaConsumer<byte[], byte[]> consumer;
-  private ShardState state = new ShardState();
+  private volatile ShardState state = new ShardState();
   private long position;
   private long lastAdvanceMillis = System.currentTimeMillis();
 

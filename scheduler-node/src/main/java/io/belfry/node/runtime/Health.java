@@ -29,6 +29,7 @@ public final class Health implements AutoCloseable {
   private final Semaphore doubts = new Semaphore(1);
   private final Thread thread = new Thread(this::recover, "belfry-health");
   private volatile @Nullable String problem = STARTING;
+  private volatile long skewMillis;
 
   public Health(KafkaSettings kafka, String nodeId, Duration maxClockSkew) {
     this.kafka = kafka;
@@ -41,6 +42,11 @@ public final class Health implements AutoCloseable {
   /** Why the node must not own shards, or null if it may. */
   public @Nullable String problem() {
     return problem;
+  }
+
+  /** At the last comparison with a broker's clock. Positive if ours is ahead. */
+  long skewMillis() {
+    return skewMillis;
   }
 
   public void onChange(Runnable listener) {
@@ -61,9 +67,15 @@ public final class Health implements AutoCloseable {
   long checkedNow(BrokerTime brokerTime) {
     long before = System.nanoTime();
     long now = System.currentTimeMillis();
-    String doubt = brokerTime.doubt(before, now, System.nanoTime(), maxClockSkew);
-    if (doubt != null) {
-      throw new WrongClockException(doubt);
+    long skew = brokerTime.skewMillis(before, now, System.nanoTime());
+    if (skew != skewMillis) {
+      skewMillis = skew;
+    }
+    if (Math.abs(skew) > maxClockSkew.toMillis()) {
+      throw new WrongClockException(
+          "its clock is "
+              + Math.abs(skew)
+              + (skew > 0 ? " ms ahead of Kafka's" : " ms behind Kafka's"));
     }
     return now;
   }

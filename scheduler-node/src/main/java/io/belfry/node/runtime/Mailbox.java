@@ -1,15 +1,18 @@
 package io.belfry.node.runtime;
 
+import io.belfry.core.fair.Turns;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Result;
+import io.belfry.wire.Exhausted;
+import io.belfry.wire.Names;
 import io.grpc.Status;
-import java.util.ArrayDeque;
+import io.grpc.protobuf.StatusProto;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The requests that wait for a shard's owner. */
+/** The requests that wait for a shard's owner. Namespaces take turns. */
 final class Mailbox {
   private static final int MAX_WAITING = 20_000;
 
@@ -22,7 +25,8 @@ final class Mailbox {
   }
 
   private final int shard;
-  private final ArrayDeque<Request> waiting = new ArrayDeque<>();
+  private final Turns<String, Request> waiting = new Turns<>();
+  private int count;
   private boolean open;
 
   Mailbox(int shard) {
@@ -33,15 +37,15 @@ final class Mailbox {
     if (!open) {
       return CompletableFuture.failedFuture(notOwner());
     }
-    if (waiting.size() >= MAX_WAITING) {
+    if (count >= MAX_WAITING) {
       return CompletableFuture.failedFuture(
-          Status.RESOURCE_EXHAUSTED
-              .withDescription("20,000 requests wait for shard " + shard + " already")
-              .asRuntimeException());
+          StatusProto.toStatusRuntimeException(
+              Exhausted.busy("requests", "20,000 requests wait for shard " + shard + " already")));
     }
     var request =
         new Request(commands, new ArrayList<>(commands.size()), new CompletableFuture<>());
-    waiting.add(request);
+    waiting.add(commands.isEmpty() ? "" : namespaceOf(commands.get(0)), request);
+    count++;
     return request.answer();
   }
 
@@ -50,7 +54,8 @@ final class Mailbox {
   }
 
   synchronized void removeFirst() {
-    waiting.remove();
+    waiting.poll();
+    count--;
   }
 
   synchronized void open() {
@@ -62,10 +67,18 @@ final class Mailbox {
     var turnedAway = new ArrayList<>(unanswered);
     synchronized (this) {
       open = false;
-      turnedAway.addAll(waiting);
-      waiting.clear();
+      for (; count > 0; count--) {
+        turnedAway.add(waiting.poll());
+      }
     }
     turnedAway.forEach(request -> request.answer().completeExceptionally(notOwner()));
+  }
+
+  /** Empty for what names nothing, apart from a list of schedules. */
+  private static String namespaceOf(Command command) {
+    return command.getName().contains("/")
+        ? Names.namespaceOf(command.getName())
+        : command.getList().getNamespace();
   }
 
   private RuntimeException notOwner() {

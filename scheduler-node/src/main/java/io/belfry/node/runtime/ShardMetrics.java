@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Firing;
+import io.belfry.core.shard.Quotas;
+import io.belfry.node.limits.Refusals;
 import io.belfry.v1.RunState;
 import io.belfry.v1.SkipReason;
 import io.micrometer.core.instrument.Counter;
@@ -16,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Counts what this node's shards have committed. */
 final class ShardMetrics {
@@ -29,12 +32,15 @@ final class ShardMetrics {
   private final Counter ignoredReports;
   private final Counter takeovers;
   private final Counter overdue;
+  private final Refusals refusals;
   private final Timer lateness;
   private final Timer commits;
   private final Map<RunState, Counter> outcomes = new EnumMap<>(RunState.class);
   private final Map<SkipReason, Counter> skips = new EnumMap<>(SkipReason.class);
 
   ShardMetrics(MeterRegistry registry) {
+    refusals = new Refusals(registry);
+    Stream.of(Quotas.Kind.values()).map(Quotas.Kind::label).forEach(refusals::of);
     String firings = "Firings published, not counting further attempts";
     topicFirings = counter(registry, "belfry.firings", firings, "target", "topic");
     handlerFirings = counter(registry, "belfry.firings", firings, "target", "handler");
@@ -65,6 +71,10 @@ final class ShardMetrics {
     }
   }
 
+  void refused(String limit) {
+    refusals.of(limit).increment();
+  }
+
   void tookOver() {
     takeovers.increment();
   }
@@ -76,6 +86,8 @@ final class ShardMetrics {
     for (Firing firing : commit.firings()) {
       if (firing.first()) {
         (firing.schedule().hasHandler() ? handlerFirings : topicFirings).increment();
+      }
+      if (firing.wasToBeOnTime()) {
         lateness.record(Math.max(0, now - firing.run().getDueMillis()), TimeUnit.MILLISECONDS);
       }
     }

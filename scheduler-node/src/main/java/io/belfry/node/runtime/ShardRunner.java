@@ -2,6 +2,7 @@ package io.belfry.node.runtime;
 
 import com.google.common.base.Throwables;
 import io.belfry.core.assignment.Grants;
+import io.belfry.core.shard.ShardState;
 import io.belfry.core.shard.UnreadableStateException;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
@@ -65,7 +66,7 @@ final class ShardRunner {
     this.onFatal = onFatal;
     tail = new StateTail(services.cluster(), number);
     mailbox = new Mailbox(number);
-    view = ShardView.of(tail.state(), false);
+    view = ShardView.of(tail.state(), ShardView.Work.NONE);
     thread = new Thread(this::run, "belfry-shard-" + number);
     thread.setDaemon(true);
     thread.start();
@@ -74,6 +75,11 @@ final class ShardRunner {
   /** Completes once the state has been read for the first time. */
   CompletableFuture<Void> loaded() {
     return loaded;
+  }
+
+  /** Of it, other threads may use only what its {@code Quotas} do. */
+  ShardState state() {
+    return tail.state();
   }
 
   ShardView view() {
@@ -200,8 +206,7 @@ final class ShardRunner {
             .setAddress(held.getAddress())
             .setShardCount(services.cluster().shards())
             .build();
-    var tenure =
-        new Tenure(number, services, tail.state(), claim, writer, mailbox, this::committed);
+    var tenure = new Tenure(number, services, tail.state(), claim, writer, mailbox, this::show);
     try (tenure) {
       owner = true;
       services.metrics().tookOver();
@@ -215,9 +220,9 @@ final class ShardRunner {
     }
   }
 
-  private void committed(ShardView next) {
+  private void show(ShardView next) {
     view = next;
-    if (next.behind()) {
+    if (next.work().behind()) {
       busyUntilNanos = System.nanoTime() + BURST_TAIL.toNanos();
     }
   }
@@ -228,7 +233,7 @@ final class ShardRunner {
   }
 
   private void showState() {
-    view = ShardView.of(tail.state(), false);
+    view = ShardView.of(tail.state(), ShardView.Work.NONE);
     int stored = view.claim().getShardCount();
     if (stored != 0 && stored != services.cluster().shards()) {
       throw new StartupException(

@@ -1,19 +1,21 @@
 package io.belfry.node.runtime;
 
+import com.google.common.collect.Lists;
+import io.belfry.core.shard.Quotas;
+import io.belfry.core.shard.ShardState;
 import io.belfry.internal.v1.Assignment;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Grant;
 import io.belfry.internal.v1.Result;
+import io.belfry.node.limits.Limits;
 import io.belfry.node.log.ClusterTopics;
 import io.belfry.node.log.TargetTopics;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Every shard of the cluster, as this node runs it. */
@@ -21,18 +23,35 @@ public final class Shards implements AutoCloseable {
   private static final Duration STOP_PATIENCE = Duration.ofSeconds(3);
 
   private final List<ShardRunner> runners;
+  private final ShardGauges gauges;
 
   /** Starts them as standbys. A fault that no retry can mend goes to {@code onFatal}. */
   public Shards(
       String nodeId,
       ClusterTopics cluster,
       TargetTopics targets,
+      TopicRules topicRules,
       Health health,
       String defaultZone,
+      Limits limits,
       MeterRegistry registry,
       Consumer<RuntimeException> onFatal) {
+    var quotas =
+        new Quotas(
+            limits.heapBytes() / cluster.shards(),
+            limits.schedules()::of,
+            limits.firingsPerSecond()::of,
+            this::states);
     var services =
-        new Services(nodeId, cluster, targets, health, new ShardMetrics(registry), defaultZone);
+        new Services(
+            nodeId,
+            cluster,
+            targets,
+            topicRules,
+            health,
+            new ShardMetrics(registry),
+            defaultZone,
+            quotas);
     runners =
         IntStream.range(0, cluster.shards())
             .mapToObj(number -> new ShardRunner(number, services, onFatal))
@@ -40,13 +59,7 @@ public final class Shards implements AutoCloseable {
     targets.onChange(
         () -> runners.stream().filter(ShardRunner::isOwner).forEach(ShardRunner::wake));
     health.onChange(() -> runners.forEach(ShardRunner::wake));
-    gauge(registry, "belfry.shards.owned", "Shards that this node owns", view -> 1);
-    gauge(registry, "belfry.schedules", "Schedules in those shards", ShardView::schedules);
-    gauge(
-        registry,
-        "belfry.runs.open",
-        "Runs in those shards that have not ended",
-        ShardView::openRuns);
+    gauges = new ShardGauges(registry, runners, health);
   }
 
   public int count() {
@@ -93,6 +106,7 @@ public final class Shards implements AutoCloseable {
 
   @Override
   public void close() {
+    gauges.close();
     runners.forEach(ShardRunner::stop);
     long end = System.nanoTime() + STOP_PATIENCE.toNanos();
     try {
@@ -104,17 +118,7 @@ public final class Shards implements AutoCloseable {
     }
   }
 
-  private void gauge(
-      MeterRegistry registry, String name, String help, ToIntFunction<ShardView> of) {
-    Gauge.builder(
-            name,
-            () ->
-                runners.stream()
-                    .filter(ShardRunner::isOwner)
-                    .map(ShardRunner::view)
-                    .mapToInt(of)
-                    .sum())
-        .description(help)
-        .register(registry);
+  private List<ShardState> states() {
+    return Lists.transform(runners, ShardRunner::state);
   }
 }

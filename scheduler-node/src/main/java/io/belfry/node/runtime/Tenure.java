@@ -5,9 +5,11 @@ import io.belfry.core.shard.Shard;
 import io.belfry.core.shard.ShardState;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
+import io.belfry.internal.v1.Result;
 import io.belfry.node.log.InboxReader;
 import io.belfry.node.log.ShardWriter;
 import io.belfry.node.runtime.Mailbox.Request;
+import io.belfry.wire.Exhausted;
 import io.grpc.Status;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,6 +36,9 @@ final class Tenure implements AutoCloseable {
   /** Reads fill no transaction, so only time keeps them from holding firings up. */
   private static final long REQUEST_SLICE_NANOS = Duration.ofMillis(50).toNanos();
 
+  /** Nor does anything else bound the answers that wait for the commit. */
+  private static final long ANSWER_BYTES = 1 << 20;
+
   /** An idle owner commits this often, to keep its transactional id and learn if it is fenced. */
   private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -45,7 +50,7 @@ final class Tenure implements AutoCloseable {
   private final ShardState state;
   private final ShardWriter writer;
   private final Mailbox mailbox;
-  private final Consumer<ShardView> onCommit;
+  private final Consumer<ShardView> onRound;
   private final Shard shard;
   private final List<Request> carriedOut = new ArrayList<>();
   private ShardWriter.Receipt lastReceipt;
@@ -61,21 +66,23 @@ final class Tenure implements AutoCloseable {
       Claim claim,
       ShardWriter writer,
       Mailbox mailbox,
-      Consumer<ShardView> onCommit) {
+      Consumer<ShardView> onRound) {
     this.number = number;
     this.services = services;
     this.state = state;
     this.writer = writer;
     this.mailbox = mailbox;
-    this.onCommit = onCommit;
+    this.onRound = onRound;
     shard =
-        new Shard(state, claim, services.settings(number), services.targets(), UUID::randomUUID);
+        new Shard(
+            state, claim, services.settings(number), services.allowedTargets(), UUID::randomUUID);
     try {
       lastReceipt = commit();
     } catch (RuntimeException e) {
       shard.release();
       throw e;
     }
+    show();
   }
 
   /** The state reflects all before this offset, once this is closed. */
@@ -107,7 +114,7 @@ final class Tenure implements AutoCloseable {
   }
 
   private long nanosToNextRound(InboxReader inbox) {
-    long version = services.targets().version();
+    long version = services.targetsVersion();
     if (version != targetsVersion) {
       targetsVersion = version;
       shard.targetsChanged();
@@ -134,9 +141,10 @@ final class Tenure implements AutoCloseable {
         || !carriedOut.isEmpty()
         || System.nanoTime() - lastCommitNanos >= IDLE_COMMIT_NANOS) {
       lastReceipt = commit();
-      carriedOut.forEach(request -> request.answer().complete(request.results()));
-      carriedOut.clear();
     }
+    show();
+    carriedOut.forEach(request -> request.answer().complete(request.results()));
+    carriedOut.clear();
   }
 
   private void takeReports(InboxReader inbox) {
@@ -157,12 +165,16 @@ final class Tenure implements AutoCloseable {
   private void takeRequests() {
     shard.beginInputs();
     long end = System.nanoTime() + REQUEST_SLICE_NANOS;
+    long answerBytes = 0;
     for (Request request;
-        !shard.isFull() && end - System.nanoTime() > 0 && (request = mailbox.peek()) != null; ) {
+        !shard.isFull()
+            && answerBytes < ANSWER_BYTES
+            && end - System.nanoTime() > 0
+            && (request = mailbox.peek()) != null; ) {
       // A request that its sender has given up may be in another owner's hands by now.
       boolean wanted = !request.answer().isDone();
       if (wanted && !request.isCarriedOut()) {
-        carryOutNext(request);
+        answerBytes += carryOutNext(request).getSerializedSize();
       } else {
         mailbox.removeFirst();
         carriedOut.add(request);
@@ -170,11 +182,16 @@ final class Tenure implements AutoCloseable {
     }
   }
 
-  private void carryOutNext(Request request) {
+  private Result carryOutNext(Request request) {
     Command command = request.commands().get(request.results().size());
     long now = now();
     try {
-      request.results().add(shard.execute(command, now));
+      Result result = shard.execute(command, now);
+      request.results().add(result);
+      if (result.hasError()) {
+        Exhausted.limitOf(result.getError()).ifPresent(services.metrics()::refused);
+      }
+      return result;
     } catch (RuntimeException e) {
       // A fault of ours. Were the request tried again, it would end the next tenure too.
       request
@@ -193,8 +210,17 @@ final class Tenure implements AutoCloseable {
     var receipt = writer.commit(commit);
     shard.committed();
     services.metrics().committed(commit, System.nanoTime() - lastCommitNanos);
-    onCommit.accept(ShardView.of(state, shard.isBehind() || reportsLeft));
     return receipt;
+  }
+
+  private void show() {
+    var work =
+        new ShardView.Work(
+            shard.isBehind() || reportsLeft,
+            shard.oldestUnmet(),
+            state.deadLetterCount(),
+            state.queueLoads());
+    onRound.accept(ShardView.of(state, work));
   }
 
   private long now() {

@@ -5,17 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Sets;
 import io.belfry.node.history.HistoryFixture.Served;
 import io.belfry.v1.Event;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
 import io.grpc.Context;
-import io.grpc.StatusRuntimeException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -111,24 +112,28 @@ class WatchIT {
   }
 
   @Test
-  void capsWatchesFreesCancelledOnesAndEndsTheRestOnClose() throws Exception {
+  void freesCancelledWatchesAndEndsTheRestOnClose() throws Exception {
     var survivor = watch(node, "");
     survivor.next();
+    Set<Thread> before = watchThreads();
     try (var many = Context.current().withCancellation()) {
-      for (int n = 1; n < Watches.MAX_WATCHES; n++) {
+      for (int n = 0; n < 8; n++) {
         many.call(() -> watch(node, "").next());
       }
-      assertThatThrownBy(watch(node, "")::next).hasMessageStartingWith("RESOURCE_EXHAUSTED");
+      assertThat(Sets.difference(watchThreads(), before)).hasSize(8);
     }
-    await()
-        .atMost(Duration.ofSeconds(30))
-        .ignoreExceptionsInstanceOf(StatusRuntimeException.class)
-        .until(() -> watch(node, "").hasNext());
+    await().atMost(Duration.ofSeconds(30)).until(() -> before.containsAll(watchThreads()));
 
     node.history().close();
     assertThatThrownBy(() -> survivor.forEachRemaining(refresh -> {}))
         .hasMessageStartingWith("UNAVAILABLE");
     assertThatThrownBy(watch(node, "")::next).hasMessageStartingWith("UNAVAILABLE");
+  }
+
+  private static Set<Thread> watchThreads() {
+    return Sets.filter(
+        Thread.getAllStackTraces().keySet(),
+        thread -> thread.getName().startsWith("history-watch"));
   }
 
   private static Iterator<WatchResponse> watch(Served node, String token) {

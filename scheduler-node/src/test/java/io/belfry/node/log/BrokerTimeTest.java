@@ -3,7 +3,6 @@ package io.belfry.node.log;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -12,10 +11,9 @@ class BrokerTimeTest {
   private final BrokerTime reading = new BrokerTime(50_000, 0, MILLISECONDS.toNanos(200));
 
   @ParameterizedTest
-  @CsvSource({"58799, 1001 ms behind", "58800,", "61001,", "61002, 1001 ms ahead of"})
-  void doubtsOnlyAClockThatIsProvablyOff(long wallMillis, String doubt) {
+  @CsvSource({"58799, -1001", "59800, 0", "60001, 0", "61002, 1001"})
+  void countsOnlyTheSkewThatIsCertain(long wallMillis, long skew) {
     long later = MILLISECONDS.toNanos(10_000);
-    assertThat(reading.doubt(later, wallMillis, later, Duration.ofSeconds(1)))
-        .isEqualTo(doubt == null ? null : "its clock is " + doubt + " Kafka's");
+    assertThat(reading.skewMillis(later, wallMillis, later)).isEqualTo(skew);
   }
 }

@@ -1,0 +1,72 @@
+package io.belfry.core.shard;
+
+import io.belfry.wire.Names;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What each namespace has in a shard. Other shards read it, to apply quotas for the cluster. */
+final class Namespaces {
+  /** One namespace's part. It is the same object for as long as it has anything. */
+  static final class Use {
+    final String name;
+    private volatile long schedules;
+    private volatile long firingsPerDay;
+    private long bytes;
+
+    private Use(String name) {
+      this.name = name;
+    }
+
+    long schedules() {
+      return schedules;
+    }
+
+    long firingsPerDay() {
+      return firingsPerDay;
+    }
+
+    /** An estimate of the heap that its schedules and calendars take. */
+    long bytes() {
+      return bytes;
+    }
+  }
+
+  private static final Use NOTHING = new Use("");
+
+  private final Map<String, Use> uses = new ConcurrentHashMap<>();
+  private long bytes;
+
+  /** From any thread. */
+  Use get(String namespace) {
+    return uses.getOrDefault(namespace, NOTHING);
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  /** The use to charge for the thing that has this full name. */
+  Use of(String fullName) {
+    return uses.computeIfAbsent(Names.namespaceOf(fullName), Use::new);
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the shard's thread writes.
+  void count(Use use, int schedules, int firingsPerDay) {
+    use.schedules += schedules;
+    use.firingsPerDay += firingsPerDay;
+  }
+
+  void charge(Use use, long change) {
+    use.bytes += change;
+    bytes += change;
+    if (use.bytes == 0) {
+      uses.remove(use.name);
+    }
+  }
+
+  /** For a stored value that replaces another. */
+  void charge(Use use, byte @Nullable [] old, byte @Nullable [] value) {
+    charge(use, (value == null ? 0 : value.length) - (old == null ? 0 : old.length));
+  }
+}

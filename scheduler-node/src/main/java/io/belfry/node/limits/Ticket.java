@@ -1,0 +1,63 @@
+package io.belfry.node.limits;
+
+import io.grpc.Context;
+import io.grpc.ServerStreamTracer;
+import io.grpc.Status;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call has borrowed. It gives all back when the call's last byte has left, or never will.
+ */
+final class Ticket extends ServerStreamTracer {
+  static final Context.Key<Ticket> KEY = Context.key("ticket");
+
+  private final Map<Budget, Long> borrowed = new HashMap<>(4);
+  private Object caller = this;
+  private volatile @Nullable AdmittedCall<?, ?> call;
+  private boolean ended;
+
+  synchronized void open(Object caller, AdmittedCall<?, ?> call) {
+    this.caller = caller;
+    this.call = call;
+  }
+
+  /** Null for a call that needs no admission. */
+  @Nullable AdmittedCall<?, ?> call() {
+    return call;
+  }
+
+  /** False if the caller may not have it. */
+  synchronized boolean borrow(Budget budget, long amount) {
+    if (ended || !budget.take(caller, amount)) {
+      return false;
+    }
+    borrowed.merge(budget, amount, Long::sum);
+    return true;
+  }
+
+  synchronized long borrowed(Budget budget) {
+    return borrowed.getOrDefault(budget, 0L);
+  }
+
+  @Override
+  public Context filterContext(Context context) {
+    return context.withValue(KEY, this);
+  }
+
+  @Override
+  public void inboundWireSize(long bytes) {
+    var admitted = call;
+    if (admitted != null) {
+      admitted.arrived(bytes);
+    }
+  }
+
+  @Override
+  public synchronized void streamClosed(Status status) {
+    ended = true;
+    borrowed.forEach((budget, amount) -> budget.giveBack(caller, amount));
+    borrowed.clear();
+  }
+}
