@@ -5,7 +5,6 @@ import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Claim;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Letter;
-import io.belfry.internal.v1.Progress;
 import io.belfry.internal.v1.Report;
 import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Result;
@@ -39,6 +38,7 @@ public final class Shard {
   private static final int ON_TIME_BYTES = 1 << 20;
   private static final int BEHIND_BYTES = 1 << 20;
   private static final int UPKEEP_BYTES = 1 << 20;
+  private static final int LEAST_SWEEP_BYTES = 64 << 10;
   private static final int MAX_STEPS_PER_SHARE = 8_192;
 
   /** The shard that decides for the whole cluster: calendars, and queues' settings and permits. */
@@ -77,6 +77,7 @@ public final class Shard {
   private final Commands commands;
   private final Reports reports;
   private final QueueLimits queueLimits;
+  private final Sweep sweep;
   private final Leases leases = new Leases();
   private long inboxOffset;
   private long inputLimit;
@@ -89,6 +90,7 @@ public final class Shard {
     this.targets = targets;
     transaction = new Transaction(state);
     agenda = new Agenda(state);
+    sweep = new Sweep(state, transaction);
     context =
         new Context(
             state,
@@ -164,11 +166,16 @@ public final class Shard {
     share(UPKEEP_BYTES, () -> visit(agenda.pollToReplan(), now));
     share(
         UPKEEP_BYTES, () -> requests.forgetOnePage(now) || new DeadLetters(context).forgetOne(now));
+    if (!agenda.isBehind() || sweep.isOverdue()) {
+      // In step with the other writes, or it would never end.
+      share(Math.max(LEAST_SWEEP_BYTES, transaction.bytes() / 2), sweep::step);
+    }
   }
 
   /** When {@link #fireDue} next has work. It may be past. */
   public long nextWake() {
-    if (agenda.crowdedQueues().stream().anyMatch(context.room()::mayOpenRun)) {
+    if (sweep.isUnderWay()
+        || agenda.crowdedQueues().stream().anyMatch(context.room()::mayOpenRun)) {
       return Long.MIN_VALUE;
     }
     return Longs.min(
@@ -208,15 +215,23 @@ public final class Shard {
     requests.write();
     queueLimits.write();
     transaction.putProgress(
-        Progress.newBuilder()
+        sweep
+            .progress()
             .setInboxOffset(inboxOffset)
             .setPlannedWith(agenda.isReplanning() ? "" : settings.tzdbVersion())
             .build());
-    return transaction.seal();
+    Commit commit = transaction.seal();
+    sweep.sealed(commit.state());
+    return commit;
   }
 
   public void committed() {
     transaction.committed();
+  }
+
+  /** After {@link #committed}, by a caller whose log has offsets: the one after that commit. */
+  public void logEndsAt(long offset) {
+    sweep.logEndsAt(offset);
   }
 
   /** Undoes what is not known to be committed, and ends the use of this object. */
@@ -236,7 +251,7 @@ public final class Shard {
     }
   }
 
-  private void share(int bytes, BooleanSupplier step) {
+  private void share(long bytes, BooleanSupplier step) {
     long limit = transaction.bytes() + bytes;
     int steps = 0;
     while (steps < MAX_STEPS_PER_SHARE && transaction.bytes() < limit && step.getAsBoolean()) {

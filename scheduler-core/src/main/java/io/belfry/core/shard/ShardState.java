@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * same whole values, so the order of keys never matters. For one thread at a time.
  */
 public final class ShardState {
+  record Key(Kind kind, String id) {}
+
   final Namespaces namespaces = new Namespaces();
   final ScheduleTable schedules = new ScheduleTable(namespaces);
   final RunTable runs = new RunTable();
@@ -126,27 +129,36 @@ public final class ShardState {
   /** Records whose replay gives this state, in no particular order. */
   public List<StateRecord> snapshot() {
     var records = new ArrayList<StateRecord>();
-    records.add(record(Kind.CLAIM, ""));
-    records.add(record(Kind.PROGRESS, ""));
+    keysButSchedules().forEach(key -> records.add(record(key.kind(), key.id())));
     for (String name : schedules.names()) {
       records.add(record(Kind.DEFINITION, name));
       records.add(record(Kind.CURSOR, name));
     }
-    pins.keySet().forEach(id -> records.add(record(Kind.PINNED_DEFINITION, id)));
-    calendars.copies().keySet().forEach(name -> records.add(record(Kind.CALENDAR, name)));
-    queues.keySet().forEach(name -> records.add(record(Kind.QUEUE, name)));
-    Map.of(
-            Kind.RUN_PAGE,
-            runs.pageCount(),
-            Kind.REQUEST_PAGE,
-            requests.pageCount(),
-            Kind.DEAD_LETTER,
-            deadLetters.slotCount())
-        .forEach(
-            (kind, count) ->
-                IntStream.range(0, count)
-                    .forEach(n -> records.add(record(kind, Integer.toString(n)))));
     return records;
+  }
+
+  /** The keys that may hold anything, other than definitions and cursors. */
+  List<Key> keysButSchedules() {
+    return Stream.of(Kind.values())
+        .flatMap(kind -> idsOf(kind).map(id -> new Key(kind, id)))
+        .toList();
+  }
+
+  private Stream<String> idsOf(Kind kind) {
+    return switch (kind) {
+      case CLAIM, PROGRESS -> Stream.of("");
+      case DEFINITION, CURSOR -> Stream.empty();
+      case PINNED_DEFINITION -> pins.keySet().stream();
+      case RUN_PAGE -> numbersBelow(runs.pageCount());
+      case REQUEST_PAGE -> numbersBelow(requests.pageCount());
+      case CALENDAR -> calendars.copies().keySet().stream();
+      case QUEUE -> queues.keySet().stream();
+      case DEAD_LETTER -> numbersBelow(deadLetters.slotCount());
+    };
+  }
+
+  private static Stream<String> numbersBelow(int count) {
+    return IntStream.range(0, count).mapToObj(Integer::toString);
   }
 
   /** Returns what was there. */

@@ -6,8 +6,10 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import io.belfry.internal.v1.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,6 +67,13 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     }
   }
 
+  /** Where a load can start, if this is the record that says so. */
+  public OptionalLong baseOffset() {
+    return kind() == Kind.PROGRESS
+        ? OptionalLong.of(message(Progress.parser()).getBaseOffset())
+        : OptionalLong.empty();
+  }
+
   /** The kind of a record that this version can read. */
   Kind kind() {
     if (value != null && (value.length == 0 || value[0] != FORMAT)) {
@@ -78,6 +87,10 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     }
     throw new UnreadableStateException(
         "a record is of an unknown kind: a newer Belfry or another program wrote it");
+  }
+
+  int size() {
+    return key.length + (value == null ? 0 : value.length);
   }
 
   String id() {

@@ -138,6 +138,11 @@ final class Transaction {
         () -> state.deadLetters.put(slot, old));
   }
 
+  /** Writes a key's present value, though it has not changed. */
+  void writeAgain(ShardState.Key key) {
+    note(key.kind(), key.id(), state.record(key.kind(), key.id()).size(), () -> {});
+  }
+
   void publish(Firing firing) {
     firings.add(firing);
     var schedule = firing.schedule();

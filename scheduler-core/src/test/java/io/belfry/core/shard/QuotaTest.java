@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class QuotaTest {
   private static final long ANY = Long.MAX_VALUE;
   private static final long MIB = 1 << 20;
-  private static final String SOON = "once at 2027-03-01T00:00:10Z";
+  private static final String SOON = "at(2027-03-01T00:00:10Z)";
 
   @Test
   void aNamespaceHasAtMostItsSchedulesAndOthersAreNotAffected() {
@@ -53,7 +53,7 @@ class QuotaTest {
     "daily at 04:00, 1",
     "0 0 1 * *, 0",
     "10s after completion, 8640",
-    "once at 2027-03-01T00:00:10Z, 0",
+    "at(2027-03-01T00:00:10Z), 0",
     "never, 0"
   })
   void aScheduleCountsWithItsRateWhileActive(String when, long perDay) {
@@ -148,7 +148,7 @@ class QuotaTest {
     for (int i = 0; i < 300; i++) {
       shard.create(toHandler(SOON).setName("default/s" + i));
     }
-    var elsewhere = toHandler("once at 2027-03-01T00:00:11Z");
+    var elsewhere = toHandler("at(2027-03-01T00:00:11Z)");
     elsewhere.getHandlerBuilder().setQueue("other");
     shard.create(elsewhere);
     shard.run(ofSeconds(20));
@@ -179,7 +179,7 @@ class QuotaTest {
     for (int i = 0; i < 10_000; i++) {
       shard.create(toTopic(SOON).setName((i == 5_000 ? "small/s" : "large/s") + i));
     }
-    shard.create(toTopic("once at 2027-03-01T00:00:11Z").setName("small/next"));
+    shard.create(toTopic("at(2027-03-01T00:00:11Z)").setName("small/next"));
     shard.sleep(ofSeconds(10));
     shard.round();
     assertThat(shard.firings).anyMatch(firing -> firing.run().getSchedule().equals("small/s5000"));

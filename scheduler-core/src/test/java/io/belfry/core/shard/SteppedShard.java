@@ -2,6 +2,7 @@ package io.belfry.core.shard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import com.google.protobuf.FieldMask;
 import com.google.rpc.Code;
 import io.belfry.internal.v1.Action;
@@ -117,14 +118,23 @@ final class SteppedShard {
     return Command.newBuilder().setName(NAME).setUpdate(request);
   }
 
-  /** Another node reads the log from its start and takes over. */
+  /** Another node loads the log and takes over. */
   void failOver() {
     state = new ShardState();
-    log.forEach(state::replay);
+    log.subList(base(), log.size()).forEach(state::replay);
     var settings =
         new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a", quotas);
     shard = new Shard(state, Claim.getDefaultInstance(), settings, targets, UUID::randomUUID);
     commit();
+  }
+
+  /** Where a load starts. */
+  int base() {
+    return (int)
+        Lists.reverse(log).stream()
+            .flatMapToLong(record -> record.baseOffset().stream())
+            .findFirst()
+            .orElse(0);
   }
 
   Result accepted(Command.Builder command) {
@@ -274,6 +284,7 @@ final class SteppedShard {
     starts.addAll(commit.starts());
     ignoredReports += commit.ignoredReports();
     shard.committed();
+    shard.logEndsAt(log.size());
     commit
         .letters()
         .values()

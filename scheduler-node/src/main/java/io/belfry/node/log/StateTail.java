@@ -28,6 +28,7 @@ public final class StateTail implements AutoCloseable {
   private final KafkaConsumer<byte[], byte[]> consumer;
   private volatile ShardState state = new ShardState();
   private long position;
+  private boolean positioned;
   private long lastAdvanceMillis = System.currentTimeMillis();
 
   public StateTail(ClusterTopics cluster, int shard) {
@@ -35,7 +36,6 @@ public final class StateTail implements AutoCloseable {
     partition = new TopicPartition(cluster.names().state(), shard);
     consumer = cluster.settings().newConsumer("state-" + shard);
     consumer.assign(List.of(partition));
-    consumer.seekToBeginning(List.of(partition));
   }
 
   /** Another object after a rebuild. */
@@ -51,6 +51,10 @@ public final class StateTail implements AutoCloseable {
       rebuild("it has read nothing for days, and may have missed a delete");
     }
     try {
+      if (!positioned) {
+        long end = cluster.admin().endOffset(partition, IsolationLevel.READ_COMMITTED);
+        skipTo(StateStart.find(consumer, partition, end));
+      }
       for (var record : consumer.poll(timeout)) {
         if (record.key() == null) {
           throw new UnreadableStateException("a record has no key");
@@ -78,9 +82,10 @@ public final class StateTail implements AutoCloseable {
     readTo(cluster.admin().endOffset(partition, IsolationLevel.READ_UNCOMMITTED));
   }
 
-  /** The state already reflects all before this offset, because this node wrote it. */
+  /** The state needs nothing before this offset, as when this node wrote it. */
   public void skipTo(long offset) {
     consumer.seek(partition, offset);
+    positioned = true;
     advanceTo(offset);
   }
 
@@ -120,6 +125,6 @@ public final class StateTail implements AutoCloseable {
     state = new ShardState();
     position = 0;
     lastAdvanceMillis = System.currentTimeMillis();
-    consumer.seekToBeginning(List.of(partition));
+    positioned = false;
   }
 }

@@ -209,6 +209,7 @@ final class Tenure implements AutoCloseable {
     Commit commit = shard.seal();
     var receipt = writer.commit(commit);
     shard.committed();
+    shard.logEndsAt(receipt.stateEnd());
     services.metrics().committed(commit, System.nanoTime() - lastCommitNanos);
     return receipt;
   }

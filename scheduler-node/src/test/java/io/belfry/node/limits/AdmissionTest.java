@@ -30,6 +30,7 @@ import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.StreamObserver;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -80,7 +81,7 @@ class AdmissionTest {
           }
         };
     var builder =
-        NettyServerBuilder.forAddress(new InetSocketAddress("127.0.0.1", 0))
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .maxInboundMessageSize(16 * MIB);
     new Admission(new Limits(usual.schedules(), usual.firingsPerSecond(), 10, 0), refusals)
         .guard(builder, List.of(schedules.bindService(), history.bindService()));

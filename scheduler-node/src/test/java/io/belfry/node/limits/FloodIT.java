@@ -25,6 +25,7 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -80,7 +81,7 @@ class FloodIT {
   }
 
   private void buildBacklog() {
-    String now = "once at " + Instant.now();
+    String now = "at(" + Instant.now().truncatedTo(ChronoUnit.SECONDS) + ")";
     client.createAll(
         IntStream.range(0, 40_000)
             .mapToObj(i -> Belfry.schedule("backlog/s" + i).when(now).handler("nobody").build())

@@ -18,6 +18,7 @@ import java.util.TreeMap;
 final class SimulatedLog {
   private final NavigableMap<Long, StateRecord> records = new TreeMap<>();
   private long end;
+  private long base;
   private int producerEpoch;
 
   int fence() {
@@ -33,7 +34,15 @@ final class SimulatedLog {
   }
 
   void append(List<StateRecord> committed) {
-    committed.forEach(record -> records.put(end++, record));
+    for (StateRecord record : committed) {
+      records.put(end++, record);
+      base = record.baseOffset().orElse(base);
+    }
+  }
+
+  /** Where a load starts. */
+  long base() {
+    return base;
   }
 
   void replay(long from, long to, ShardState into) {
@@ -49,7 +58,7 @@ final class SimulatedLog {
 
   ShardState loadInAnyOrder(Random random) {
     compact();
-    var shuffled = new ArrayList<>(records.values());
+    var shuffled = new ArrayList<>(records.tailMap(base).values());
     Collections.shuffle(shuffled, random);
     var state = new ShardState();
     shuffled.forEach(state::replay);

@@ -65,6 +65,10 @@ final class Simulation {
     return settleDown();
   }
 
+  boolean hasSwept() {
+    return partitions.stream().anyMatch(partition -> partition.log.base() > 0);
+  }
+
   private static int shardOf(String name) {
     return name.startsWith("default/s") ? name.charAt(name.length() - 1) % 2 : Shard.HOME;
   }
@@ -192,7 +196,7 @@ final class Simulation {
     void crash() {
       state = new ShardState();
       shard = null;
-      position = 0;
+      position = log.base();
     }
 
     /** A standby may stop anywhere, even within a transaction. */
@@ -250,6 +254,7 @@ final class Simulation {
         return;
       }
       shard.committed();
+      shard.logEndsAt(log.end());
       position = log.end();
       if (commit.state().size() > 1) {
         assertMatchesTheLog();

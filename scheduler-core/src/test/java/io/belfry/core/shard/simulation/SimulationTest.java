@@ -22,6 +22,7 @@ class SimulationTest {
     var causes = EnumSet.noneOf(Cause.class);
     var reasons = EnumSet.noneOf(SkipReason.class);
     int overdue = 0;
+    int swept = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
       var simulation = new Simulation(seed, true);
       try {
@@ -33,6 +34,7 @@ class SimulationTest {
       causes.addAll(simulation.judge.runs.causesSeen);
       reasons.addAll(simulation.judge.reasonsSeen);
       overdue += simulation.judge.runs.overdueSeen;
+      swept += simulation.hasSwept() ? 1 : 0;
     }
     assertThat(checked).as("schedules checked time by time").isGreaterThan(5L * SEEDS);
     assertThat(EnumSet.complementOf(states))
@@ -48,6 +50,7 @@ class SimulationTest {
             SkipReason.SKIP_REASON_BUFFER_FULL,
             SkipReason.SKIP_REASON_NOT_FOUND);
     assertThat(overdue).isPositive();
+    assertThat(swept).as("seeds whose logs were swept").isGreaterThan(SEEDS / 4);
   }
 
   @Test
