@@ -179,9 +179,7 @@ public final class Node implements AutoCloseable {
   }
 
   private void awaitServing(Membership membership, Coordinator coordinator, Router router) {
-    await(
-        "ZooKeeper at " + settings.zookeeper().servers(),
-        () -> coordinator.isConnected() ? null : "it does not answer");
+    await("ZooKeeper at " + settings.zookeeper().servers(), coordinator::obstacle);
     await("this node to be fit", membership::withdrawnReason);
     await(
         "this node to join",

@@ -3,6 +3,7 @@ package io.belfry.node.cluster;
 import io.belfry.core.assignment.Assigner;
 import io.belfry.internal.v1.Assignment;
 import io.belfry.internal.v1.Claim;
+import io.belfry.node.StartupException;
 import io.belfry.v1.Node;
 import java.io.IOException;
 import java.time.Duration;
@@ -11,11 +12,11 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.apache.curator.framework.CuratorFramework;
-import org.apache.curator.framework.CuratorFrameworkFactory;
 import org.apache.curator.framework.recipes.leader.LeaderLatch;
 import org.apache.curator.framework.recipes.leader.LeaderLatchListener;
 import org.apache.curator.framework.state.ConnectionState;
 import org.apache.curator.retry.RetryNTimes;
+import org.apache.zookeeper.KeeperException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,7 +45,8 @@ public final class Coordinator implements AutoCloseable {
     void assigned(Assignment assignment);
   }
 
-  private final String servers;
+  private final ZooKeeperSettings settings;
+  private final ZooKeeperAccess access;
   private final int publishers;
   private final Member member;
   private final CuratorFramework client;
@@ -53,6 +55,8 @@ public final class Coordinator implements AutoCloseable {
   private final Thread thread = new Thread(this::run, "belfry-coordinator");
   private volatile boolean connected;
   private volatile boolean closed;
+  private volatile boolean joined;
+  private volatile @Nullable String refusal;
   private volatile long graceEndNanos = System.nanoTime();
   private volatile List<Node> members = List.of();
 
@@ -61,12 +65,13 @@ public final class Coordinator implements AutoCloseable {
   private Znodes.@Nullable Stored stored;
 
   public Coordinator(ZooKeeperSettings zookeeper, String prefix, int publishers, Member member) {
-    this.servers = zookeeper.servers();
+    this.settings = zookeeper;
+    this.access = new ZooKeeperAccess(zookeeper);
     this.publishers = publishers;
     this.member = member;
     client =
-        CuratorFrameworkFactory.builder()
-            .connectString(servers)
+        access
+            .newClient()
             .sessionTimeoutMs(SESSION_MILLIS)
             .connectionTimeoutMs(SESSION_MILLIS / 2)
             .ensembleTracker(false)
@@ -82,6 +87,22 @@ public final class Coordinator implements AutoCloseable {
 
   public boolean isConnected() {
     return connected;
+  }
+
+  /**
+   * What keeps a starting node from joining; null once it has. Throws {@link StartupException} if
+   * waiting will not help.
+   */
+  public @Nullable String obstacle() {
+    String refused = refusal;
+    if (refused != null) {
+      throw new StartupException(refused);
+    }
+    if (connected) {
+      return joined ? null : "it has not taken this node's registration";
+    }
+    return "it does not answer; if it is up, it may "
+        + (settings.tls() == null ? "need zookeeper-tls" : "not speak TLS on that port");
   }
 
   /** As last read, oldest first. */
@@ -105,9 +126,9 @@ public final class Coordinator implements AutoCloseable {
   private void connectionChanged(ConnectionState state) {
     if (state == ConnectionState.RECONNECTED) {
       graceEndNanos = System.nanoTime() + GRACE.toNanos();
-      LOG.info("ZooKeeper at {} is back", servers);
+      LOG.info("ZooKeeper at {} is back", settings);
     } else if (state == ConnectionState.SUSPENDED) {
-      LOG.warn("lost ZooKeeper at {}: firing goes on, but no shard can move", servers);
+      LOG.warn("lost ZooKeeper at {}: firing goes on, but no shard can move", settings);
     }
     connected = state.isConnected();
     refresh();
@@ -124,9 +145,19 @@ public final class Coordinator implements AutoCloseable {
             join();
             read();
             stale = false;
+            joined = true;
+            refusal = null;
           }
           lead();
+        } else if (!joined && settings.tls() != null) {
+          refused(ZooKeeperTls.refusal(settings.servers(), settings.tls()));
         }
+      } catch (KeeperException e) {
+        stale = true;
+        refused(access.refusal(e, znodes.root()));
+        LOG.debug("will try ZooKeeper again", e);
+      } catch (StartupException e) {
+        refused(e.getMessage());
       } catch (Exception e) {
         stale = true;
         LOG.debug("will try ZooKeeper again", e);
@@ -134,14 +165,29 @@ public final class Coordinator implements AutoCloseable {
     }
   }
 
+  private void refused(@Nullable String reason) {
+    if (reason != null && !reason.equals(refusal)) {
+      refusal = reason;
+      if (joined) {
+        LOG.warn("firing goes on, but no shard can move here: {}", reason);
+      }
+    }
+  }
+
   private void join() throws Exception {
     long current = client.getZookeeperClient().getZooKeeper().getSessionId();
     Node self = member.describe();
+    if (current != session && !znodes.hasChroot()) {
+      throw new StartupException("the path at the end of " + settings + " is not in ZooKeeper");
+    }
     if (current != session
         || !members.stream().map(Coordinator::asRegistered).toList().contains(self)) {
       znodes.register(self, current);
     }
     if (current != session) {
+      if (settings.hasIdentity()) {
+        znodes.protect(access.getDefaultAcl());
+      }
       noteSession();
       leaveElection();
       session = current;
@@ -160,7 +206,7 @@ public final class Coordinator implements AutoCloseable {
           "ZooKeeper's shortest session is {} ms, so failover takes that long; lower its tickTime",
           granted);
     } else {
-      LOG.debug("the ZooKeeper session times out after {} ms", granted);
+      LOG.info("the ZooKeeper session times out after {} ms", granted);
     }
   }
 

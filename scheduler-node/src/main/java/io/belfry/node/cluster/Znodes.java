@@ -4,24 +4,32 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import io.belfry.internal.v1.Assignment;
 import io.belfry.v1.Node;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.curator.framework.CuratorFramework;
 import org.apache.curator.framework.recipes.leader.LeaderLatch;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Watcher;
+import org.apache.zookeeper.data.ACL;
 import org.apache.zookeeper.data.Stat;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a cluster keeps in ZooKeeper. All of it can be rebuilt. Every read leaves a watch. */
 final class Znodes {
   /** An assignment, and the version of its znode, which is {@link #ABSENT} if there is none. */
   record Stored(Assignment assignment, int version) {}
 
+  private static final Logger LOG = LoggerFactory.getLogger(Znodes.class);
   private static final int ABSENT = -1;
 
   private final CuratorFramework client;
   private final Watcher watcher;
+  private final Set<String> unreadable = new HashSet<>();
+  private final String root;
   private final String members;
   private final String leader;
   private final String assignment;
@@ -29,9 +37,28 @@ final class Znodes {
   Znodes(CuratorFramework client, String prefix, Watcher watcher) {
     this.client = client;
     this.watcher = watcher;
-    members = "/" + prefix + "/members";
-    leader = "/" + prefix + "/leader";
-    assignment = "/" + prefix + "/assignment";
+    root = "/" + prefix;
+    members = root + "/members";
+    leader = root + "/leader";
+    assignment = root + "/assignment";
+  }
+
+  String root() {
+    return root;
+  }
+
+  /** False if the servers' address ends with a path that nobody has made. */
+  boolean hasChroot() throws Exception {
+    try {
+      return client.checkExists().forPath("/") != null;
+    } catch (KeeperException.NoAuthException e) {
+      return true;
+    }
+  }
+
+  /** Gives this ACL to all our znodes, also those made with other credentials or none. */
+  void protect(List<ACL> acl) throws Exception {
+    protect(root, acl);
   }
 
   LeaderLatch newLatch(String nodeId) {
@@ -65,6 +92,10 @@ final class Znodes {
         byAge.put(stat.getCzxid(), Node.parseFrom(data));
       } catch (KeeperException.NoNodeException e) {
         // It has just left, and the watch on its parent will say so.
+      } catch (InvalidProtocolBufferException e) {
+        if (unreadable.add(id)) {
+          LOG.warn("passing over the znode {}/{}, which does not describe a node", members, id);
+        }
       }
     }
     return new ArrayList<>(byAge.values());
@@ -99,6 +130,17 @@ final class Znodes {
             old.version() == ABSENT
                 ? op.create().forPath(assignment, data)
                 : op.setData().withVersion(old.version()).forPath(assignment, data));
+  }
+
+  private void protect(String path, List<ACL> acl) throws Exception {
+    try {
+      client.setACL().withACL(acl).forPath(path);
+      for (String child : client.getChildren().forPath(path)) {
+        protect(path + "/" + child, acl);
+      }
+    } catch (KeeperException.NoNodeException e) {
+      // It has just gone.
+    }
   }
 
   private List<String> children(String path) throws Exception {

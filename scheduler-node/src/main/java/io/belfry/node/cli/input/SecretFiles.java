@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 
@@ -21,11 +21,12 @@ public final class SecretFiles {
     return values.files(key, SecretFiles::kafkaProperties).stream().findAny().orElse(Map.of());
   }
 
-  /** The content of the file that the key names, without the line break at its end. */
-  public static Optional<String> password(Values values, Key key) {
+  /** The lines of the file that the key names, but for blank ones. */
+  public static List<String> lines(Values values, Key key) {
     return values.files(key, file -> InputFiles.text(file, MAX_KIBIBYTES)).stream()
-        .map(text -> text.replaceFirst("[\r\n]+\\z", ""))
-        .findAny();
+        .flatMap(String::lines)
+        .filter(line -> !line.isBlank())
+        .toList();
   }
 
   private static Map<String, String> kafkaProperties(Path file) {
