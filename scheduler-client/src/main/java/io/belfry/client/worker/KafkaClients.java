@@ -1,5 +1,6 @@
 package io.belfry.client.worker;
 
+import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Topics;
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,6 +13,10 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
@@ -22,6 +27,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 final class KafkaClients {
   /** How long a dead worker keeps its partitions. Brokers allow no less by default. */
   static final Duration SESSION = Duration.ofSeconds(6);
+
+  private static final Duration ADMISSION_WAIT = Duration.ofSeconds(10);
 
   final String bootstrap;
   final Topics topics;
@@ -40,6 +47,29 @@ final class KafkaClients {
     this.queueTopic = queueTopic;
     this.worker = worker;
     this.properties = properties;
+  }
+
+  /**
+   * Throws {@link InvalidFieldException} if secured brokers and this worker do not accept each
+   * other, which waiting would not mend. Brokers that do not answer are left to be waited for.
+   */
+  void requireAdmitted() {
+    var missingTls = KafkaErrors.missingTls(bootstrap, properties);
+    if (missingTls.isPresent()) {
+      throw new InvalidFieldException("kafka", missingTls.get());
+    }
+    if (!KafkaErrors.isSecured(properties)) {
+      return;
+    }
+    try (var consumer = newControlConsumer()) {
+      var unused = consumer.partitionsFor(queueTopic, ADMISSION_WAIT);
+    } catch (AuthenticationException e) {
+      throw new InvalidFieldException("kafka", KafkaErrors.notAdmitted(bootstrap, e));
+    } catch (TimeoutException | AuthorizationException e) {
+      // The queue's reader keeps trying, and says what it waits for.
+    } catch (KafkaException e) {
+      throw new InvalidFieldException("kafka", KafkaErrors.badSettings(e));
+    }
   }
 
   Consumer<byte[], byte[]> newQueueConsumer(Balancer balancer) {

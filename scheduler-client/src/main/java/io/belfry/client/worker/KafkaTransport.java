@@ -33,7 +33,7 @@ final class KafkaTransport implements Transport {
           e.addSuppressed(alsoFailed);
         }
       }
-      throw refusal(e);
+      throw new InvalidFieldException("kafka", KafkaErrors.badSettings(e));
     }
   }
 
@@ -60,17 +60,6 @@ final class KafkaTransport implements Transport {
     queue.awaitStop();
     stops.awaitStop();
     reporter.awaitStop();
-  }
-
-  /** Kafka's own message says only that it "failed to construct" a client. */
-  private static InvalidFieldException refusal(KafkaException e) {
-    Throwable cause = e;
-    while (cause.getCause() instanceof KafkaException deeper) {
-      cause = deeper;
-    }
-    var refusal = new InvalidFieldException("kafka", String.valueOf(cause.getMessage()));
-    refusal.initCause(e);
-    return refusal;
   }
 
   private static <T extends Closeable> T added(List<Closeable> clients, T client) {

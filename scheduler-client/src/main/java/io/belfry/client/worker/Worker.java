@@ -196,7 +196,10 @@ public final class Worker implements AutoCloseable {
       return this;
     }
 
-    /** Starts the worker and returns. It waits in the background for the cluster and its queue. */
+    /**
+     * Starts the worker and returns. It waits in the background for the cluster and its queue. With
+     * TLS or SASL to Kafka it first tries its credentials, for up to 10 s, and throws if they fail.
+     */
     public Worker start() {
       if (kafka.isEmpty() == server.isEmpty()) {
         throw new InvalidFieldException(
@@ -240,6 +243,7 @@ public final class Worker implements AutoCloseable {
         var topics = new Topics(prefix);
         var clients =
             new KafkaClients(kafka, topics, topics.queue(namespace, queue), id, kafkaProperties);
+        clients.requireAdmitted();
         return new KafkaTransport(clients, dispatcher, id::equals);
       }
       var hello =

@@ -32,6 +32,7 @@ final class Commands {
             .subcommands(
                 List.of(DevCommand.command(), NodeCommand.command(), WorkerCommand.command()));
     CLIENTS.forEach(group -> root.subcommands(group.get()));
+    root.subcommands(List.of(KafkaCommands.group()));
     return root;
   }
 

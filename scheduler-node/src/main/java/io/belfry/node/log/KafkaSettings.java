@@ -1,5 +1,6 @@
 package io.belfry.node.log;
 
+import io.belfry.client.worker.KafkaErrors;
 import io.belfry.wire.Topics;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,6 +27,16 @@ public record KafkaSettings(
     boolean anyTransactionVersion) {
   public KafkaSettings(String bootstrap, Topics topics, Map<String, String> properties) {
     this(bootstrap, topics, properties, false);
+  }
+
+  boolean isSecured() {
+    return KafkaErrors.isSecured(properties);
+  }
+
+  /** What to say when no answer comes. A listener ignores a client with another protocol. */
+  public String silence() {
+    return "it does not answer; if it is up, its security.protocol may not be "
+        + KafkaErrors.protocol(properties);
   }
 
   /** A reader of committed records that has no group and never moves its own position. */

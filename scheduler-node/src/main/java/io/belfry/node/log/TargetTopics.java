@@ -21,6 +21,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
@@ -40,9 +41,6 @@ public final class TargetTopics implements Targets, AutoCloseable {
   private static final long FIRST_PENALTY_NANOS = Duration.ofSeconds(2).toNanos();
   private static final long MAX_PENALTY_NANOS = Duration.ofSeconds(30).toNanos();
 
-  /** So that this many workers can share a queue, however few the shards. */
-  private static final int MIN_QUEUE_PARTITIONS = 8;
-
   private static final class Target {
     final CompletableFuture<Void> checked = new CompletableFuture<>();
     volatile @Nullable String problem = UNCHECKED;
@@ -56,6 +54,7 @@ public final class TargetTopics implements Targets, AutoCloseable {
 
   private final ClusterTopics cluster;
   private final KafkaAdmin admin;
+  private final KafkaTools tools;
   private final boolean createUserTopics;
   private final Map<String, Target> targets = new ConcurrentHashMap<>();
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
@@ -66,6 +65,7 @@ public final class TargetTopics implements Targets, AutoCloseable {
   public TargetTopics(ClusterTopics cluster, boolean createUserTopics) {
     this.cluster = cluster;
     this.admin = cluster.admin();
+    this.tools = KafkaTools.of(cluster.settings());
     this.createUserTopics = createUserTopics;
     thread.setDaemon(true);
     thread.start();
@@ -199,12 +199,13 @@ public final class TargetTopics implements Targets, AutoCloseable {
       if (!queue && !createUserTopics) {
         return "the topic " + topic + " does not exist";
       }
-      var userTopic = new NewTopic(topic, Optional.empty(), Optional.empty());
-      admin.create(List.of(queue ? queueSpec(topic).toNewTopic() : userTopic));
+      Fault fault = create(topic, queue);
+      if (fault != null) {
+        return fault.toString();
+      }
       found = admin.describe(topic);
     }
-    var allowed = found.authorizedOperations();
-    if (allowed != null && !allowed.contains(AclOperation.WRITE)) {
+    if (!KafkaAdmin.allows(found, AclOperation.WRITE)) {
       return forbidden(topic);
     }
     if (queue && !found.topicId().equals(target.safeId)) {
@@ -213,22 +214,41 @@ public final class TargetTopics implements Targets, AutoCloseable {
     return null;
   }
 
-  private @Nullable String inspectQueue(TopicDescription found, Target target) {
-    TopicSpec spec = queueSpec(found.name());
-    if (found.partitions().size() < cluster.shards()) {
-      // A broker made it, for a client that asked before any schedule had named the queue.
-      admin.growTo(spec.name(), spec.partitions());
+  /** Returns what an administrator must do if Kafka will not let us. */
+  private @Nullable Fault create(String topic, boolean queue) {
+    if (!queue) {
+      admin.create(List.of(new NewTopic(topic, Optional.empty(), Optional.empty())));
+      return null;
     }
-    String fault = cluster.fault(spec, found);
-    if (fault == null) {
-      target.safeId = found.topicId();
-    }
-    return fault;
+    TopicSpec spec = cluster.layout().queue(topic);
+    return isRefused(() -> admin.create(List.of(spec.toNewTopic()))) ? spec.missing(tools) : null;
   }
 
-  private TopicSpec queueSpec(String topic) {
-    int perShard = (MIN_QUEUE_PARTITIONS + cluster.shards() - 1) / cluster.shards();
-    return TopicSpec.forWorkers(topic, perShard * cluster.shards(), cluster.replicas());
+  private @Nullable String inspectQueue(TopicDescription found, Target target) {
+    TopicSpec spec = cluster.layout().queue(found.name());
+    // A broker made it, for a client that asked before any schedule had named the queue.
+    Optional<Fault> narrow = spec.tooNarrow(found, tools);
+    if (narrow.isPresent() && isRefused(() -> admin.growTo(spec.name(), spec.partitions()))) {
+      return narrow.get().toString();
+    }
+    try {
+      Optional<Fault> fault = cluster.unsafe(spec, found);
+      if (fault.isEmpty()) {
+        target.safeId = found.topicId();
+      }
+      return fault.map(Fault::toString).orElse(null);
+    } catch (AuthorizationException e) {
+      return "Kafka does not allow Belfry to read the settings of the topic " + spec.name();
+    }
+  }
+
+  private static boolean isRefused(Runnable change) {
+    try {
+      change.run();
+      return false;
+    } catch (AuthorizationException | PolicyViolationException e) {
+      return true;
+    }
   }
 
   private void setProblem(String topic, Target target, @Nullable String problem) {
