@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>benchmarks</artifactId>
-  <description>Belfry beside its peers. The build compiles them; benchmarks/run runs them.</description>
+  <description>Belfry beside its peers, and under faults. benchmarks/run runs them.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -54,6 +54,16 @@
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.9.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -85,6 +95,14 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- The processes of a test get its class path. -->
+          <useManifestOnlyJar>false</useManifestOnlyJar>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dlogback.configurationFile=benchmarks-logback.xml</argLine>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -8,6 +8,8 @@
   </appender>
 
   <logger name="io.belfry" level="INFO"/>
+  <!-- Under faults, the harness's own clients would warn of every broken connection. -->
+  <logger name="org.apache.kafka.clients" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="stderr"/>
   </root>

@@ -3,6 +3,7 @@ package io.belfry.benchmarks.rig;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,11 +25,12 @@ public final class Child implements AutoCloseable {
   private final Path log;
   private final Process process;
   private final BlockingQueue<String> output = new LinkedBlockingQueue<>();
+  private volatile boolean killOnClose;
 
   Child(String name, ProcessBuilder command, Path log) throws IOException {
     this.name = name;
     this.log = log;
-    process = command.redirectError(log.toFile()).start();
+    process = command.redirectError(Redirect.appendTo(log.toFile())).start();
     var pump = new Thread(() -> process.inputReader(UTF_8).lines().forEach(output::add), name);
     pump.setDaemon(true);
     pump.start();
@@ -59,6 +61,41 @@ public final class Child implements AutoCloseable {
     }
   }
 
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
+  public long pid() {
+    return process.pid();
+  }
+
+  /** As {@code kill -9}. Returns once the process is gone. */
+  public void kill() throws InterruptedException {
+    process.toHandle().destroyForcibly();
+    process.waitFor();
+  }
+
+  /** Sends a signal such as {@code STOP}, which Java has no call for. */
+  public void signal(String signal) throws IOException, InterruptedException {
+    if (process.isAlive()) {
+      new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start().waitFor();
+    }
+  }
+
+  /** Sends SIGTERM, and fails unless the process then ends. */
+  public void terminate() throws IOException, InterruptedException {
+    process.toHandle().destroy();
+    if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+      throw failure("did not stop on SIGTERM");
+    }
+  }
+
+  /** For a process that may be frozen or cut off, and so unable to stop in good order. */
+  public Child killOnClose() {
+    killOnClose = true;
+    return this;
+  }
+
   List<ProcessHandle> family() {
     return Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
   }
@@ -69,7 +106,7 @@ public final class Child implements AutoCloseable {
     var family = family();
     process.toHandle().destroy();
     try {
-      if (!process.waitFor(STOP.toSeconds(), TimeUnit.SECONDS)) {
+      if (killOnClose || !process.waitFor(STOP.toSeconds(), TimeUnit.SECONDS)) {
         process.destroyForcibly().waitFor();
       }
     } catch (InterruptedException e) {

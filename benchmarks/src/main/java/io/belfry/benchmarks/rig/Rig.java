@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 /** A temporary folder and all that runs in it. Closing it, or ending the JVM, reaps them. */
 public final class Rig implements AutoCloseable {
   public static final String HOST = "127.0.0.1";
+  public static final String CLASS_PATH = System.getProperty("java.class.path");
 
   private static final Logger log = LoggerFactory.getLogger(Rig.class);
 
@@ -34,6 +35,7 @@ public final class Rig implements AutoCloseable {
   private final Path folder;
   private final List<Child> children = new CopyOnWriteArrayList<>();
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private volatile boolean keep;
   private boolean closed;
 
   public Rig(Settings settings) throws IOException {
@@ -45,12 +47,18 @@ public final class Rig implements AutoCloseable {
           settings.parent() + " is in memory, where fsync is free; name a disk with --dir");
     }
     this.settings = settings;
+    keep = settings.keep();
     folder = Files.createTempDirectory(settings.parent().toAbsolutePath(), "belfry-benchmark-");
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
   }
 
   public Path folder() {
     return folder;
+  }
+
+  /** Leaves the folder behind, whatever the settings say. */
+  public void keep() {
+    keep = true;
   }
 
   /** The flags that the user gave for this process. */
@@ -81,15 +89,25 @@ public final class Rig implements AutoCloseable {
 
   /** The command for a JVM with this one's class path. */
   public ProcessBuilder java(String name, List<String> flags, Class<?> main, String... arguments) {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    return java(name, CLASS_PATH, flags, main.getName(), List.of(arguments));
+  }
+
+  public ProcessBuilder java(
+      String name, String classPath, List<String> flags, String main, List<String> arguments) {
+    var command = new ArrayList<>(List.of(jdkTool("java"), "-cp", classPath));
     command.add("-Dlogback.configurationFile=benchmarks-logback.xml");
     command.addAll(flags);
     command.addAll(extraFlags(name));
-    command.add(main.getName());
-    command.addAll(List.of(arguments));
-    return new ProcessBuilder(command);
+    command.add(main);
+    command.addAll(arguments);
+    var builder = new ProcessBuilder(command);
+    builder.environment().keySet().removeIf(variable -> variable.startsWith("BELFRY_"));
+    return builder;
+  }
+
+  /** The path of a program of the JDK that runs this one. */
+  public static String jdkTool(String name) {
+    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   /** Covers the children, their descendants and this JVM, where the platform tells. */
@@ -109,7 +127,7 @@ public final class Rig implements AutoCloseable {
     while (!parts.isEmpty()) {
       Utils.closeQuietly(parts.pop(), "a part of the rig");
     }
-    if (settings.keep()) {
+    if (keep) {
       log.info("Kept {}", folder);
     } else {
       Utils.closeQuietly(() -> Utils.delete(folder.toFile()), folder.toString());

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.function.ToDoubleFunction;
 
 /** One figure over several runs. */
-record Spread(double median, double min, double max) {
-  static <T> Spread of(List<T> runs, ToDoubleFunction<T> figure) {
+public record Spread(double median, double min, double max) {
+  public static <T> Spread of(List<T> runs, ToDoubleFunction<T> figure) {
     List<Double> values = runs.stream().map(figure::applyAsDouble).toList();
     return new Spread(
         Quantiles.median().compute(values), Collections.min(values), Collections.max(values));
@@ -19,7 +19,7 @@ record Spread(double median, double min, double max) {
     return new Spread(median / other.median, min / other.max, max / other.min);
   }
 
-  String format(int decimals) {
+  public String format(int decimals) {
     String number = "%,." + decimals + "f";
     return String.format(
         Locale.ROOT, number + " (" + number + "–" + number + ")", median, min, max);

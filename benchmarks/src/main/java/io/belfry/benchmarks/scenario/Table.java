@@ -8,16 +8,16 @@ import java.util.Locale;
 import java.util.Map;
 
 /** A Markdown table. */
-final class Table {
+public final class Table {
   private final StringBuilder text = new StringBuilder();
 
-  Table(String... headings) {
+  public Table(String... headings) {
     row(headings);
     text.append('|').append(String.join("", Collections.nCopies(headings.length, "---|")));
     text.append('\n');
   }
 
-  void row(String... cells) {
+  public void row(String... cells) {
     text.append("| ").append(String.join(" | ", cells)).append(" |\n");
   }
 
