@@ -241,6 +241,9 @@ public final class Shard {
   }
 
   private void receive(Letter letter, long now) {
+    if (letter.getKindCase() == Letter.KindCase.KIND_NOT_SET) {
+      throw UnreadableStateException.unknownLetter();
+    }
     boolean understood = letter.getFromShard() >= 0 && letter.getFromShard() < settings.shards();
     if (understood && letter.hasFollowUp()) {
       FollowUps.receive(context, letter.getFollowUp(), now);

@@ -78,7 +78,8 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
   Kind kind() {
     if (value != null && (value.length == 0 || value[0] != FORMAT)) {
       throw new UnreadableStateException(
-          "a record is not in format " + FORMAT + ": a newer Belfry or another program wrote it");
+          "a record is in format %d, and this version reads format %d: a newer Belfry or another program wrote it"
+              .formatted(value.length == 0 ? 0 : Byte.toUnsignedInt(value[0]), FORMAT));
     }
     for (Kind kind : Kind.ALL) {
       if (key.length > 0 && key[0] == kind.letter) {

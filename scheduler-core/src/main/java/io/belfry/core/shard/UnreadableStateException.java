@@ -7,4 +7,9 @@ public final class UnreadableStateException extends RuntimeException {
   public UnreadableStateException(String message) {
     super(message);
   }
+
+  public static UnreadableStateException unknownLetter() {
+    return new UnreadableStateException(
+        "a letter in its inbox is of an unknown kind: a newer Belfry or another program wrote it");
+  }
 }

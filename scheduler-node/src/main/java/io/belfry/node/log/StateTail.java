@@ -5,7 +5,9 @@ import io.belfry.core.shard.StateRecord;
 import io.belfry.core.shard.UnreadableStateException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
@@ -26,13 +28,20 @@ public final class StateTail implements AutoCloseable {
   private final ClusterTopics cluster;
   private final TopicPartition partition;
   private final KafkaConsumer<byte[], byte[]> consumer;
+  private final LongSupplier wallClock;
   private volatile ShardState state = new ShardState();
   private long position;
   private boolean positioned;
-  private long lastAdvanceMillis = System.currentTimeMillis();
+  private long lastAdvanceMillis;
 
   public StateTail(ClusterTopics cluster, int shard) {
+    this(cluster, shard, System::currentTimeMillis);
+  }
+
+  StateTail(ClusterTopics cluster, int shard, LongSupplier wallClock) {
     this.cluster = cluster;
+    this.wallClock = wallClock;
+    lastAdvanceMillis = wallClock.getAsLong();
     partition = new TopicPartition(cluster.names().state(), shard);
     consumer = cluster.settings().newConsumer("state-" + shard);
     consumer.assign(List.of(partition));
@@ -46,7 +55,7 @@ public final class StateTail implements AutoCloseable {
   /** Replays what has been committed, waiting up to the timeout or a {@link #wake} for any. */
   public void follow(Duration timeout) {
     // Owners commit twice a minute, so such a silence means that we were away.
-    if (System.currentTimeMillis() - lastAdvanceMillis
+    if (wallClock.getAsLong() - lastAdvanceMillis
         > TopicSpec.SHORTEST_TOMBSTONE_LIFE.dividedBy(2).toMillis()) {
       rebuild("it has read nothing for days, and may have missed a delete");
     }
@@ -56,10 +65,7 @@ public final class StateTail implements AutoCloseable {
         skipTo(StateStart.find(consumer, partition, end));
       }
       for (var record : consumer.poll(timeout)) {
-        if (record.key() == null) {
-          throw new UnreadableStateException("a record has no key");
-        }
-        state.replay(new StateRecord(record.key(), record.value()));
+        replay(record);
       }
       advanceTo(consumer.position(partition, Duration.ZERO));
     } catch (WakeupException | TimeoutException e) {
@@ -99,6 +105,21 @@ public final class StateTail implements AutoCloseable {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
   }
 
+  /** The consumer is past the record already, so no failure may be taken for a passing one. */
+  private void replay(ConsumerRecord<byte[], byte[]> record) {
+    if (record.key() == null) {
+      throw new UnreadableStateException("a record has no key");
+    }
+    try {
+      state.replay(new StateRecord(record.key(), record.value()));
+    } catch (UnreadableStateException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      throw new UnreadableStateException(
+          "the record at offset %d is damaged: %s".formatted(record.offset(), e.getMessage()));
+    }
+  }
+
   private void readTo(long end) {
     long stalledSince = System.nanoTime();
     while (position < end) {
@@ -116,7 +137,7 @@ public final class StateTail implements AutoCloseable {
   private void advanceTo(long offset) {
     if (offset != position) {
       position = offset;
-      lastAdvanceMillis = System.currentTimeMillis();
+      lastAdvanceMillis = wallClock.getAsLong();
     }
   }
 
@@ -124,7 +145,7 @@ public final class StateTail implements AutoCloseable {
     LOG.warn("reading {} again from its start: {}", partition, reason);
     state = new ShardState();
     position = 0;
-    lastAdvanceMillis = System.currentTimeMillis();
+    lastAdvanceMillis = wallClock.getAsLong();
     positioned = false;
   }
 }
