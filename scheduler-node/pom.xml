@@ -42,6 +42,12 @@
       <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
+      <!-- The version that kafka-clients brings. -->
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.6-10</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>

@@ -33,7 +33,7 @@ final class Commands {
                 List.of(DevCommand.command(), NodeCommand.command(), WorkerCommand.command()));
     CLIENTS.forEach(group -> root.subcommands(group.get()));
     root.subcommands(List.of(KafkaCommands.group()));
-    return root;
+    return root.subcommands(BackupCommands.all());
   }
 
   /** Enough of the commands to parse a line that starts with this word. */

@@ -234,6 +234,11 @@ final class ShardRunner {
 
   private void showState() {
     view = ShardView.of(tail.state(), ShardView.Work.NONE);
+    if (!view.claim().getRestoring().isEmpty()) {
+      throw new StartupException(
+          "a restore into %s has not finished; wait for it, or run `belfry restore` again"
+              .formatted(services.cluster().names().state()));
+    }
     int stored = view.claim().getShardCount();
     if (stored != 0 && stored != services.cluster().shards()) {
       throw new StartupException(
