@@ -17,10 +17,15 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.resource.PatternType;
 import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
@@ -85,6 +90,36 @@ class BrokenTargetIT {
         List<Firing> firings = reader.of(series.schedule());
         series.verifyFrom(lastPublished.get(series.schedule()).plus(series.period()), firings);
       }
+    }
+    healthy.verify();
+  }
+
+  /** Kafka fails a whole transaction for one record, and expires records by their timestamps. */
+  @Test
+  void aTopicThatTakesOnlySmallRecordsAndThenTheLargestOneOfLongAgo() throws Exception {
+    String topic = cluster.prefix() + "-small";
+    var small = new NewTopic(topic, 1, (short) 1).configs(Map.of("max.message.bytes", "10000"));
+    cluster.admin().createTopics(List.of(small)).all().get();
+    byte[] payload = new byte[256 * 1024];
+    new Random(1).nextBytes(payload);
+    var large = Belfry.schedule("large").when("0 0 1 1 *").topic(topic).payload(payload);
+    String name = client.create(large.build()).getName();
+    Instant due = Instant.parse("2020-01-01T00:00:00Z");
+    Instant asked = Instant.now().minusMillis(1);
+    client.runs().backfill(name, due, due.plusSeconds(1));
+
+    Eventually.until(
+        "it is held", () -> client.get(name).getStatus().getHoldReason().contains(topic));
+    healthy.awaitFiring();
+    var raise =
+        new AlterConfigOp(new ConfigEntry("max.message.bytes", null), AlterConfigOp.OpType.DELETE);
+    var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    cluster.admin().incrementalAlterConfigs(Map.of(resource, List.of(raise))).all().get();
+
+    try (var reader = new FiringReader(cluster.kafka(), topic)) {
+      reader.awaitPast(Instant.EPOCH, List.of(name));
+      assertThat(reader.of(name)).extracting(Firing::due).containsExactly(due);
+      assertThat(reader.of(name).get(0).published()).isAfter(asked);
     }
     healthy.verify();
   }

@@ -79,6 +79,7 @@ public final class FiringReader implements AutoCloseable {
   }
 
   private void add(ConsumerRecord<String, String> record) {
+    assertThat(record.value()).as("a value, as compaction takes null for a delete").isNotNull();
     Firing firing = Firing.of(record);
     bySchedule.computeIfAbsent(firing.schedule(), name -> new ArrayList<>()).add(firing);
     ids.add(firing.id());
