@@ -19,11 +19,11 @@ import io.belfry.v1.GetCalendarRequest;
 import io.belfry.v1.ListCalendarsRequest;
 import io.belfry.v1.ListCalendarsResponse;
 import io.belfry.v1.UpdateCalendarRequest;
-import io.belfry.wire.Names;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.List;
 
 /** Calendars. Shard 0 decides a change, which is acknowledged once every shard has it. */
 public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBase {
@@ -55,21 +55,7 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
   @Override
   public void listCalendars(
       ListCalendarsRequest request, StreamObserver<ListCalendarsResponse> reply) {
-    Replies.now(
-        reply,
-        () -> {
-          var query =
-              ScheduleQuery.newBuilder()
-                  .setNamespace(Names.namespaceFilter("namespace", request.getNamespace()))
-                  .setAfter(Requests.keyBefore(request.getPageToken()))
-                  .setLimit(Requests.pageSize(request.getPageSize()));
-          Result page = atHome(owners, Command.newBuilder().setListCalendars(query));
-          return ListCalendarsResponse.newBuilder()
-              .addAllCalendars(
-                  page.getCalendarsList().stream().map(CalendarCopy::getCalendar).toList())
-              .setNextPageToken(Requests.tokenAfter(page.getStoppedAt()))
-              .build();
-        });
+    Replies.now(reply, () -> list(request));
   }
 
   @Override
@@ -147,6 +133,31 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
     return atHome(owners, Requests.read(name).setAction(Action.ACTION_GET_CALENDAR))
         .getCalendars(0)
         .getCalendar();
+  }
+
+  /** A page ends at one of the caller's own calendars, so that its token names no other. */
+  private ListCalendarsResponse list(ListCalendarsRequest request) {
+    var query =
+        ScheduleQuery.newBuilder()
+            .setNamespace(Requests.ownFilter(request.getNamespace()))
+            .setAfter(Requests.keyBefore(request.getPageToken()))
+            .setLimit(Requests.pageSize(request.getPageSize()));
+    Scope scope = Caller.current().scope();
+    List<Calendar> own;
+    do {
+      Result page = atHome(owners, Command.newBuilder().setListCalendars(query));
+      own =
+          page.getCalendarsList().stream()
+              .map(CalendarCopy::getCalendar)
+              .filter(calendar -> scope.includes(calendar.getName()))
+              .toList();
+      query.setAfter(page.getStoppedAt());
+    } while (own.isEmpty() && !query.getAfter().isEmpty());
+    String end = query.getAfter().isEmpty() ? "" : own.get(own.size() - 1).getName();
+    return ListCalendarsResponse.newBuilder()
+        .addAllCalendars(own)
+        .setNextPageToken(Requests.tokenAfter(end))
+        .build();
   }
 
   private CalendarCopy change(Command.Builder command) {

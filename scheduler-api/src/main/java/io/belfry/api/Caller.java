@@ -15,41 +15,48 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 
 /**
- * Who sent the request that is being served, by their own word and their address.
+ * Who sent the request that is being served, and what it may touch.
  *
  * @param traceParent empty if the request has none that is valid
  */
-public record Caller(String actor, String traceParent) {
+public record Caller(String actor, String traceParent, Scope scope, TopicRule topics) {
   private static final String UNKNOWN = "somebody";
   private static final int MAX_NAME = 128;
   private static final Pattern TRACE_PARENT =
       Pattern.compile("\\p{XDigit}{2}-\\p{XDigit}{32}-\\p{XDigit}{16}-\\p{XDigit}{2}");
   private static final Context.Key<Caller> KEY =
-      Context.keyWithDefault("caller", new Caller(UNKNOWN, ""));
+      Context.keyWithDefault("caller", new Caller(UNKNOWN, "", Scope.EVERYTHING, TopicRule.ANY));
 
-  /** Makes {@link #current} work for a server's calls. */
+  /** For a server that lets everybody do everything, and takes their word for who they are. */
   public static final ServerInterceptor INTERCEPTOR =
       new ServerInterceptor() {
         @Override
         public <Q, A> ServerCall.Listener<Q> interceptCall(
             ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
           return Contexts.interceptCall(
-              Context.current().withValue(KEY, of(call, headers)), call, headers, next);
+              context(call, headers, Scope.EVERYTHING, TopicRule.ANY), call, headers, next);
         }
       };
 
-  static Caller current() {
+  /** Ask on the thread that was handed the request: any other works for the node itself. */
+  public static Caller current() {
     return Objects.requireNonNull(KEY.get());
   }
 
-  private static Caller of(ServerCall<?, ?> call, Metadata headers) {
-    String given = Objects.requireNonNullElse(headers.get(RequestHeaders.ACTOR), UNKNOWN);
-    String actor = CharMatcher.inRange(' ', '~').retainFrom(Ascii.truncate(given, MAX_NAME, ""));
+  /** The context in which {@link #current} is this call's caller. */
+  public static Context context(
+      ServerCall<?, ?> call, Metadata headers, Scope scope, TopicRule topics) {
+    String claimed = Objects.requireNonNullElse(headers.get(RequestHeaders.ACTOR), UNKNOWN);
+    String actor =
+        scope.who().isEmpty()
+            ? CharMatcher.inRange(' ', '~').retainFrom(Ascii.truncate(claimed, MAX_NAME, ""))
+            : scope.who();
     if (call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR)
         instanceof InetSocketAddress from) {
       actor += " (" + from.getHostString() + ")";
     }
     String trace = Objects.requireNonNullElse(headers.get(RequestHeaders.TRACE_PARENT), "");
-    return new Caller(actor, TRACE_PARENT.matcher(trace).matches() ? trace : "");
+    String traceParent = TRACE_PARENT.matcher(trace).matches() ? trace : "";
+    return Context.current().withValue(KEY, new Caller(actor, traceParent, scope, topics));
   }
 }

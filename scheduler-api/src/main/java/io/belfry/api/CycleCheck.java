@@ -8,6 +8,7 @@ import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Result;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Names;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,8 +50,7 @@ final class CycleCheck {
     var open = new ArrayDeque<>(List.of(name));
     while (!open.isEmpty()) {
       String from = open.remove();
-      List<String> targets =
-          FollowUps.targetsOf(from, (from.equals(name) ? schedule : stored(from)).getPolicies());
+      List<String> targets = targetsOf(from, from.equals(name) ? schedule : stored(from));
       fetch(targets);
       for (String target : targets) {
         if (target.equals(name)) {
@@ -71,9 +71,14 @@ final class CycleCheck {
 
   private static List<String> givenTargets(Command command) {
     Schedule given = command.hasCreate() ? command.getCreate() : command.getUpdate().getSchedule();
-    return given.hasPolicies()
-        ? FollowUps.targetsOf(command.getName(), given.getPolicies())
-        : List.of();
+    return given.hasPolicies() ? targetsOf(command.getName(), given) : List.of();
+  }
+
+  /** The shard refuses those in other namespaces, and they are not the caller's to read. */
+  private static List<String> targetsOf(String name, Schedule schedule) {
+    return FollowUps.targetsOf(name, schedule.getPolicies()).stream()
+        .filter(target -> Names.namespaceOf(target).equals(Names.namespaceOf(name)))
+        .toList();
   }
 
   private Schedule changed(Command command) {

@@ -51,32 +51,49 @@ record Lister<T extends MessageLite>(
   static ScheduleQuery.Builder query(String namespace, String prefix, Map<String, String> labels) {
     ScheduleRules.checkLabels(labels);
     return ScheduleQuery.newBuilder()
-        .setNamespace(Names.namespaceFilter("namespace", namespace))
+        .setNamespace(Requests.ownFilter(namespace))
         .setPrefix(prefix)
         .putAllLabels(labels);
   }
 
+  /** Asks only about the caller's namespaces, so that not even a page's end names another's. */
   Page<T> page(ScheduleQuery.Builder query, String after, int size) {
     var elapsed = Stopwatch.createStarted();
     var page = new ArrayList<T>();
     long bytes = 0;
-    String position = after;
-    do {
-      // Names spread evenly, so a little over each shard's share is nearly always enough.
-      int share = (size - page.size()) * 5 / 4 / owners.shardCount() + 16;
-      Page<T> found = searchOnce(query.setAfter(position).setLimit(share));
-      for (T item : found.items()) {
-        bytes += item.getSerializedSize();
-        if (page.size() == size || bytes > MAX_PAGE_BYTES) {
-          return new Page<>(page, keyOf.apply(page.get(page.size() - 1)));
-        }
-        page.add(item);
+    for (String namespace : Caller.current().scope().narrow(query.getNamespace())) {
+      if (isBehind(namespace, after)) {
+        continue;
       }
-      position = found.end();
-    } while (!position.isEmpty()
-        && page.size() < size
-        && elapsed.elapsed().compareTo(MAX_SEARCH) < 0);
-    return new Page<>(page, position);
+      var narrowed = query.clone().setNamespace(namespace);
+      String position = after;
+      do {
+        // Names spread evenly, so a little over each shard's share is nearly always enough.
+        int share = (size - page.size()) * 5 / 4 / owners.shardCount() + 16;
+        Page<T> found = searchOnce(narrowed.setAfter(position).setLimit(share));
+        for (T item : found.items()) {
+          bytes += item.getSerializedSize();
+          if (page.size() == size || bytes > MAX_PAGE_BYTES) {
+            return new Page<>(page, keyOf.apply(page.get(page.size() - 1)));
+          }
+          page.add(item);
+        }
+        position = found.end();
+      } while (!position.isEmpty()
+          && page.size() < size
+          && elapsed.elapsed().compareTo(MAX_SEARCH) < 0);
+      if (!position.isEmpty()) {
+        return new Page<>(page, position);
+      }
+    }
+    return new Page<>(page, "");
+  }
+
+  private static boolean isBehind(String namespace, String key) {
+    String start = namespace + "/";
+    return !namespace.equals(Names.ALL_NAMESPACES)
+        && key.compareTo(start) > 0
+        && !key.startsWith(start);
   }
 
   /** All matches up to the first key at which some shard stopped. */

@@ -29,6 +29,7 @@ record Previewer(Owners owners, String defaultZone) {
           Requests.read(request.getName()).setPreview(request.toBuilder().setLimit(limit));
       return owners.toOwner(command.build()).join().getPreview();
     }
+    // The name only seeds the jitter here. Reading a calendar in its namespace is checked.
     String name = Names.full("name", request.getName().isEmpty() ? "preview" : request.getName());
     Timing timing = Timings.resolve(request.getTiming(), null, after, defaultZone);
     Timetable timetable = timetable(owners, name, timing);

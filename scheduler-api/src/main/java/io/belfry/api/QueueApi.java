@@ -31,10 +31,10 @@ public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
     Replies.now(
         reply,
         () -> {
-          var list =
-              Command.newBuilder()
-                  .setListQueues(Names.namespaceFilter("namespace", request.getNamespace()));
-          return ListQueuesResponse.newBuilder().addAllQueues(askAll(list)).build();
+          var list = Command.newBuilder().setListQueues(Requests.ownFilter(request.getNamespace()));
+          Scope scope = Caller.current().scope();
+          var own = askAll(list).stream().filter(queue -> scope.includes(queue.getName()));
+          return ListQueuesResponse.newBuilder().addAllQueues(own.toList()).build();
         });
   }
 
@@ -55,7 +55,8 @@ public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
   }
 
   private static Command.Builder named(String name) {
-    return Command.newBuilder().setName(Names.fullQueue("name", name));
+    return Command.newBuilder()
+        .setName(Caller.current().scope().checkName(Names.fullQueue("name", name)));
   }
 
   /** Each queue with shard 0's settings, and the counts of all shards. */

@@ -19,9 +19,19 @@ final class Requests {
 
   private Requests() {}
 
+  /** The full name, if it is the caller's to touch. */
+  static String ownName(String name) {
+    return Caller.current().scope().checkName(Names.full("name", name));
+  }
+
+  /** The filter, if it is "all" or the caller's to touch. */
+  static String ownFilter(String namespace) {
+    return Caller.current().scope().checkFilter(Names.namespaceFilter("namespace", namespace));
+  }
+
   /** A command that changes nothing. */
   static Command.Builder read(String name) {
-    return Command.newBuilder().setName(Names.full("name", name));
+    return Command.newBuilder().setName(ownName(name));
   }
 
   static Command.Builder change(String name, String etag, String requestId) {

@@ -55,11 +55,12 @@ public final class RunApi extends RunServiceGrpc.RunServiceImplBase {
     Replies.now(
         reply,
         () -> {
-          String name = request.getName().isEmpty() ? "" : Names.full("name", request.getName());
+          String name = request.getName().isEmpty() ? "" : Requests.ownName(request.getName());
+          String namespace = name.isEmpty() ? request.getNamespace() : Names.namespaceOf(name);
           var page =
               Lister.ofDeadLetters(owners, name)
                   .page(
-                      Lister.query(request.getNamespace(), "", Map.of()),
+                      Lister.query(namespace, "", Map.of()),
                       Requests.keyBefore(request.getPageToken()),
                       Requests.pageSize(request.getPageSize()));
           return ListDeadLettersResponse.newBuilder()

@@ -1,6 +1,7 @@
 package io.belfry.api;
 
 import com.google.protobuf.FieldMask;
+import io.belfry.core.shard.FieldPaths;
 import io.belfry.core.shard.Targets;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
@@ -27,7 +28,9 @@ import io.belfry.v1.SkipNextFiringRequest;
 import io.belfry.v1.TriggerScheduleRequest;
 import io.belfry.v1.TriggerScheduleResponse;
 import io.belfry.v1.UpdateScheduleRequest;
+import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
+import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -200,14 +203,32 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
   }
 
   private static Command.Builder create(Schedule schedule, String requestId) {
-    return Requests.change(schedule.getName(), "", requestId).setCreate(schedule);
+    var command = Requests.change(schedule.getName(), "", requestId);
+    checkTopic(command.getName(), schedule);
+    return command.setCreate(schedule);
   }
 
   private static Command.Builder update(
       Schedule schedule, FieldMask mask, boolean allowMissing, String requestId) {
     var update = UpdateScheduleRequest.newBuilder().setSchedule(schedule).setUpdateMask(mask);
-    return Requests.change(schedule.getName(), schedule.getEtag(), requestId)
-        .setUpdate(update.setAllowMissing(allowMissing));
+    var command = Requests.change(schedule.getName(), schedule.getEtag(), requestId);
+    // With allow_missing it may become a create, which takes every field whatever the mask says.
+    checkTopic(
+        command.getName(),
+        allowMissing || !schedule.hasTopic()
+            ? schedule
+            : FieldPaths.merge(Schedule.getDefaultInstance(), schedule, mask));
+    return command.setUpdate(update.setAllowMissing(allowMissing));
+  }
+
+  private static void checkTopic(String name, Schedule schedule) {
+    String refusal =
+        schedule.getTopic().isEmpty()
+            ? null
+            : Caller.current().topics().refusal(Names.namespaceOf(name), schedule.getTopic());
+    if (refusal != null) {
+      throw Status.PERMISSION_DENIED.withDescription(refusal).asRuntimeException();
+    }
   }
 
   private void act(

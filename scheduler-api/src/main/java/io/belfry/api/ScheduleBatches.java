@@ -12,6 +12,7 @@ import io.belfry.v1.ChangeKind;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleResult;
 import io.belfry.wire.InvalidFieldException;
+import io.grpc.StatusRuntimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -138,6 +139,11 @@ record ScheduleBatches(Owners owners) {
         }
       } catch (InvalidFieldException e) {
         results[i] = failure(names.get(i), e.toStatus());
+      } catch (StatusRuntimeException e) {
+        if (e.getStatus().getCode() != io.grpc.Status.Code.PERMISSION_DENIED) {
+          throw e;
+        }
+        results[i] = failure(names.get(i), Replies.statusOf(e));
       }
     }
   }

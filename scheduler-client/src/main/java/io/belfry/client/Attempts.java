@@ -2,6 +2,7 @@ package io.belfry.client;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.belfry.client.security.TlsFailures;
 import io.belfry.wire.Exhausted;
 import io.grpc.Deadline;
 import io.grpc.Status;
@@ -22,6 +23,8 @@ final class Attempts {
   private long pauseMillis = FIRST_PAUSE_MILLIS;
   private int node;
   private String lastCause = "";
+  private boolean renewed;
+  private int tlsFailures;
 
   /** The patience is how long a silent node gets before another is asked. */
   Attempts(Nodes nodes, Duration timeout, Duration patience) {
@@ -49,7 +52,18 @@ final class Attempts {
       throw new BelfryException(Status.Code.CANCELLED, "the client was closed", failure);
     }
     var status = Status.fromThrowable(failure);
-    if (!isTransient(status)) {
+    if (status.getCode() == Status.Code.UNAUTHENTICATED && !renewed && nodes.renewCredentials()) {
+      renewed = true;
+      return 0;
+    }
+    String tlsProblem = TlsFailures.explain(status.getCause());
+    tlsFailures = tlsProblem == null ? 0 : tlsFailures + 1;
+    // More than once at each node, since a channel repeats its last failure until it has connected
+    // anew.
+    if (tlsProblem != null && tlsFailures > 2 * nodes.size()) {
+      throw BelfryException.ofTls(nodes.address(node), tlsProblem, failure);
+    }
+    if (tlsProblem == null && !isTransient(status)) {
       return pauseIfBusy(failure);
     }
     nodes.failed(node);
@@ -57,10 +71,7 @@ final class Attempts {
       // The node may be frozen, or the request slow: a slow one must get through in the end.
       patienceMillis *= 2;
     } else {
-      lastCause =
-          status.getCause() == null
-              ? String.valueOf(status.getDescription())
-              : status.getCause().toString();
+      lastCause = nodes.explain(status);
     }
     long pause = nextPause();
     if (!hasTimeFor(pause)) {

@@ -89,17 +89,27 @@ public final class Belfry implements AutoCloseable {
    * A client of {@code host:port[,host:port...]} with a timeout of 30 s. It connects on first use.
    */
   public static Belfry connect(String servers) {
-    return connect(servers, Duration.ofSeconds(30));
+    return connect(servers, Credentials.none());
+  }
+
+  /** As {@link #connect(String)}, with TLS or a token. */
+  public static Belfry connect(String servers, Credentials credentials) {
+    return connect(servers, Duration.ofSeconds(30), credentials);
   }
 
   /** The timeout covers one request with all its retries. */
   public static Belfry connect(String servers, Duration timeout) {
+    return connect(servers, timeout, Credentials.none());
+  }
+
+  /** As {@link #connect(String, Duration)}, with TLS or a token. */
+  public static Belfry connect(String servers, Duration timeout, Credentials credentials) {
     if (timeout.isNegative() || timeout.isZero()) {
       throw new InvalidFieldException("timeout", "must be more than zero");
     }
     long patience = Math.min(timeout.toMillis() / 3 + 1, 4000);
     var actor = Actors.local();
-    var nodes = new Nodes(servers, Nodes::newChannel);
+    var nodes = new Nodes(servers, credentials);
     return new Belfry(new Calls(nodes, timeout, Duration.ofMillis(patience), actor));
   }
 
@@ -112,7 +122,8 @@ public final class Belfry implements AutoCloseable {
 
   /**
    * A client whose changes the history puts down to this actor, not to {@code user@host}. It shares
-   * this one's connections, so closing either closes both.
+   * this one's connections, so closing either closes both. A node with an access file records the
+   * proven identity instead.
    */
   public Belfry as(String actor) {
     return new Belfry(calls.as(actor));
@@ -125,7 +136,7 @@ public final class Belfry implements AutoCloseable {
 
   /** Connects now, for callers that would rather fail at once than wait for a node to come up. */
   public void checkReachable(Duration limit) {
-    Calls.await(calls.nodes().connectAny(limit));
+    calls.nodes().checkReachable(limit);
   }
 
   /** Creates a schedule, or fails with ALREADY_EXISTS. */

@@ -18,17 +18,27 @@ public final class BelfryException extends RuntimeException {
   private final Status.Code code;
   private final String field;
   private final String reason;
+  private final boolean tlsFailure;
 
   BelfryException(Status.Code code, String reason, @Nullable Throwable cause) {
-    this(code, "", reason, cause);
+    this(code, "", reason, false, cause);
   }
 
   private BelfryException(
-      Status.Code code, String field, String reason, @Nullable Throwable cause) {
+      Status.Code code,
+      String field,
+      String reason,
+      boolean tlsFailure,
+      @Nullable Throwable cause) {
     super(code + ": " + (field.isEmpty() ? "" : field + ": ") + reason, cause);
     this.code = code;
     this.field = field;
     this.reason = reason;
+    this.tlsFailure = tlsFailure;
+  }
+
+  static BelfryException ofTls(String address, String problem, Throwable cause) {
+    return new BelfryException(Status.Code.UNAVAILABLE, "", address + " " + problem, true, cause);
   }
 
   /** The error of one item of a batch. */
@@ -38,7 +48,7 @@ public final class BelfryException extends RuntimeException {
 
   static BelfryException of(Throwable failure) {
     if (failure instanceof BelfryException e) {
-      return new BelfryException(e.code, e.field, e.reason, e.getCause());
+      return new BelfryException(e.code, e.field, e.reason, e.tlsFailure, e.getCause());
     }
     var status = StatusProto.fromThrowable(failure);
     return status == null
@@ -49,7 +59,8 @@ public final class BelfryException extends RuntimeException {
   private static BelfryException of(com.google.rpc.Status status, @Nullable Throwable cause) {
     var code = Status.fromCodeValue(status.getCode()).getCode();
     var violation = violationIn(status);
-    return new BelfryException(code, violation.getField(), violation.getDescription(), cause);
+    return new BelfryException(
+        code, violation.getField(), violation.getDescription(), false, cause);
   }
 
   private static FieldViolation violationIn(com.google.rpc.Status status) {
@@ -81,5 +92,12 @@ public final class BelfryException extends RuntimeException {
   /** What is wrong, in words. */
   public String reason() {
     return reason;
+  }
+
+  /**
+   * Whether it is UNAVAILABLE as the two ends disagree on TLS, which trying again will not mend.
+   */
+  public boolean isTlsFailure() {
+    return tlsFailure;
   }
 }

@@ -2,12 +2,9 @@ package io.belfry.client;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.belfry.wire.InvalidFieldException;
 import io.grpc.ConnectivityState;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import java.time.Duration;
@@ -21,34 +18,31 @@ import java.util.regex.Pattern;
 /** A channel to each address. Requests go to one of them until it fails, then to the next. */
 final class Nodes implements AutoCloseable {
   private static final int DEFAULT_PORT = 7420;
-  private static final int MAX_MESSAGE_BYTES = 16 << 20;
+
   private static final Pattern ADDRESS =
       Pattern.compile("([A-Za-z0-9][A-Za-z0-9.-]*|\\[[0-9A-Fa-f:.]+])(?::([0-9]{1,5}))?");
 
+  private final Connector connector;
   private final List<String> addresses;
   private final List<ManagedChannel> channels;
   private final AtomicInteger current = new AtomicInteger();
 
+  Nodes(String servers, Credentials credentials) {
+    connector = new Connector(credentials);
+    addresses = addressesOf(servers);
+    addresses.forEach(connector::checkSafe);
+    channels = addresses.stream().map(connector::connect).toList();
+  }
+
+  /** On channels that are made elsewhere. */
   Nodes(String servers, Function<String, ManagedChannel> newChannel) {
-    addresses = Arrays.stream(servers.split(",", -1)).map(Nodes::withPort).toList();
+    connector = new Connector(Credentials.none());
+    addresses = addressesOf(servers);
     channels = addresses.stream().map(newChannel).toList();
   }
 
-  static ManagedChannel newChannel(String address) {
-    return Grpc.newChannelBuilder(
-            "dns:///" + escapeBrackets(address), InsecureChannelCredentials.create())
-        .keepAliveTime(10, SECONDS)
-        .keepAliveTimeout(5, SECONDS)
-        .keepAliveWithoutCalls(true)
-        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-        .intercept(new TraceParents())
-        .disableRetry()
-        .disableServiceConfigLookUp()
-        .build();
-  }
-
-  private static String escapeBrackets(String address) {
-    return address.replace("[", "%5B").replace("]", "%5D");
+  private static List<String> addressesOf(String servers) {
+    return Arrays.stream(servers.split(",", -1)).map(Nodes::withPort).toList();
   }
 
   private static String withPort(String address) {
@@ -83,12 +77,41 @@ final class Nodes implements AutoCloseable {
     current.compareAndSet(node, (node + 1) % size());
   }
 
+  String address(int node) {
+    return addresses.get(node);
+  }
+
+  /** See {@link Connector#renew}. */
+  boolean renewCredentials() {
+    return connector.renew();
+  }
+
+  /** Why a call failed, in words. */
+  String explain(Status status) {
+    return Diagnosis.ofFailure(status, connector.usesTls());
+  }
+
+  /** Blocks until a node has taken a connection, or throws the most telling reason. */
+  void checkReachable(Duration limit) {
+    try {
+      Calls.await(connectAny(limit));
+    } catch (BelfryException e) {
+      for (int node = 0; node < size(); node++) {
+        String problem = Diagnosis.ofChannel(channel(node), address(node), connector.usesTls());
+        if (problem != null) {
+          throw BelfryException.ofTls(address(node), problem, e);
+        }
+      }
+      throw e;
+    }
+  }
+
   boolean isClosed() {
     return channels.get(0).isShutdown();
   }
 
   /** Picks the first node to connect. Fails as soon as all have refused, or after the limit. */
-  CompletableFuture<Integer> connectAny(Duration limit) {
+  private CompletableFuture<Integer> connectAny(Duration limit) {
     var first = new CompletableFuture<Integer>();
     var refusals = new AtomicInteger();
     for (int node = 0; node < size(); node++) {

@@ -3,6 +3,7 @@ package io.belfry.client;
 import io.belfry.v1.WorkRequest;
 import io.belfry.v1.WorkResponse;
 import io.belfry.v1.WorkerServiceGrpc;
+import io.grpc.Status;
 import io.grpc.stub.ClientCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 
@@ -11,8 +12,8 @@ public final class WorkerStreams implements AutoCloseable {
   private final Nodes nodes;
 
   /** Takes addresses as {@link Belfry#connect} does. */
-  public WorkerStreams(String servers) {
-    nodes = new Nodes(servers, Nodes::newChannel);
+  public WorkerStreams(String servers, Credentials credentials) {
+    nodes = new Nodes(servers, credentials);
   }
 
   /** Opens a stream to the current node. The observer must not block. */
@@ -26,8 +27,14 @@ public final class WorkerStreams implements AutoCloseable {
     return nodes.channel(nodes.current()).authority();
   }
 
-  /** Makes the next node the current one. */
+  /** Why a stream failed, in words. */
+  public String explain(Status failure) {
+    return nodes.explain(failure);
+  }
+
+  /** Makes the next node the current one, and reads the credentials' files again. */
   public void moveOn() {
+    nodes.renewCredentials();
     nodes.failed(nodes.current());
   }
 

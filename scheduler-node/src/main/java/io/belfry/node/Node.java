@@ -24,7 +24,7 @@ import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.log.TargetTopics;
 import io.belfry.node.runtime.Health;
 import io.belfry.node.runtime.Shards;
-import io.belfry.node.runtime.TopicRules;
+import io.belfry.node.security.Security;
 import io.belfry.node.why.Why;
 import io.belfry.wire.Names;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -104,11 +104,13 @@ public final class Node implements AutoCloseable {
     String zone = Zones.parse("default-zone", settings.defaultZone()).getId();
     Ports.requireFree(settings.listen(), settings.port(), "gRPC");
     Ports.requireFree(settings.listen(), settings.port() + 1, "HTTP");
+    var security = keep(Security.start(settings.security()));
+    settings.security().checkFor(settings.listen());
     var folder = keep(DataFolder.lock(settings.data()));
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     new JvmMemoryMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
-    keep(new HttpEndpoints(address(1), registry, () -> whyNotServing.get()));
+    keep(new HttpEndpoints(address(1), security, registry, () -> whyNotServing.get()));
 
     var admin = keep(KafkaAdmin.connect(kafka));
     var cluster = ClusterTopics.prepare(kafka, admin, settings.shards());
@@ -124,7 +126,7 @@ public final class Node implements AutoCloseable {
                 id,
                 cluster,
                 targets,
-                TopicRules.NONE,
+                security,
                 health,
                 zone,
                 settings.limits(),
@@ -138,7 +140,7 @@ public final class Node implements AutoCloseable {
     var unused = shards.loaded().thenRun(coordinator::refresh);
     coordinator.refresh();
 
-    var router = keep(new Router(id, prefix, shards));
+    var router = keep(new Router(id, prefix, shards, security));
     var history =
         History.start(kafka, shards.count(), folder.path().resolve("history"), shards::isBehind);
     var calendars = new CalendarApi(router, zone);
@@ -146,12 +148,13 @@ public final class Node implements AutoCloseable {
     var queues = new QueueApi(router);
     var local = keep(new LocalServices(List.of(schedules, queues))).channel();
     var why = keep(new Why(history, local, kafka));
-    var gateway = keep(new Gateway(kafka, shards.count()));
+    var gateway = keep(new Gateway(kafka, shards.count(), security::sealOf));
     var grpc =
         keep(
             new GrpcServer(
                 address(0),
                 new Admission(settings.limits(), new Refusals(registry)),
+                security,
                 List.of(
                     schedules,
                     calendars,

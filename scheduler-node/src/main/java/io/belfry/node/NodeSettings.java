@@ -3,6 +3,7 @@ package io.belfry.node;
 import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.limits.Limits;
 import io.belfry.node.log.KafkaSettings;
+import io.belfry.node.security.SecuritySettings;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -30,7 +31,8 @@ public record NodeSettings(
     String defaultZone,
     Duration maxClockSkew,
     boolean createTargetTopics,
-    Limits limits) {
+    Limits limits,
+    SecuritySettings security) {
   public static final int DEFAULT_PORT = 7420;
   public static final int DEFAULT_SHARDS = 8;
   public static final int DEV_SHARDS = 2;

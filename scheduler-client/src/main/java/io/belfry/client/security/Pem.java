@@ -30,10 +30,11 @@ final class Pem {
   private Pem() {}
 
   static X509Certificate[] certificates(SettingFile file, ByteString content) {
+    List<MatchResult> blocks = blocks(file, content, "CERTIFICATE");
     var certificates = new ArrayList<X509Certificate>();
     try {
       var factory = CertificateFactory.getInstance("X.509");
-      for (MatchResult block : blocks(file, content, "CERTIFICATE")) {
+      for (MatchResult block : blocks) {
         certificates.add(
             (X509Certificate) factory.generateCertificate(new ByteArrayInputStream(bytes(block))));
       }

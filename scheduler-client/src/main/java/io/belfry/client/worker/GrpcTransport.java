@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.belfry.client.WorkerStreams;
+import io.belfry.client.security.TlsFailures;
 import io.belfry.v1.TaskReport;
 import io.belfry.v1.WorkRequest;
 import io.belfry.v1.WorkResponse;
@@ -41,6 +42,7 @@ final class GrpcTransport extends Loop implements Transport {
   private @Nullable Stream stream;
   private long connectAt = clockOrigin;
   private boolean connected = true;
+  private boolean toldOfRefusal;
   private volatile long patience = FIRST_SILENCE;
 
   GrpcTransport(WorkerStreams streams, WorkerHello hello, Dispatcher dispatcher) {
@@ -102,6 +104,12 @@ final class GrpcTransport extends Loop implements Transport {
     if (current != null) {
       current.send(reports, now);
     }
+  }
+
+  private static boolean isRefusal(Status status) {
+    return status.getCode() == Status.Code.UNAUTHENTICATED
+        || status.getCode() == Status.Code.PERMISSION_DENIED
+        || TlsFailures.explain(status.getCause()) != null;
   }
 
   /** One call. Only the transport's thread writes to it. */
@@ -183,13 +191,17 @@ final class GrpcTransport extends Loop implements Transport {
         if (stream != this) {
           return;
         }
-        log.atLevel(connected ? Level.INFO : Level.DEBUG)
+        // A stream that was served ends so when its token expires, which is no fault yet.
+        boolean refused = !answered && isRefusal(why);
+        Level level = refused && !toldOfRefusal ? Level.WARN : connected ? Level.INFO : Level.DEBUG;
+        toldOfRefusal = refused || (toldOfRefusal && !answered);
+        log.atLevel(level)
             .log(
                 "Worker {} is waiting for a node, as {} failed: {}: {}",
                 hello.getName(),
                 streams.address(),
                 why.getCode(),
-                why.getDescription());
+                streams.explain(why));
         connected = false;
         patience = SILENCE;
         streams.moveOn();

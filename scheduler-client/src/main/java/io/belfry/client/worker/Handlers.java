@@ -65,13 +65,12 @@ final class Handlers {
     Ending ending =
         stated ? Ending.failed((RunFailure) failure) : Ending.failed(failure.toString());
     log.atWarn()
-        .setCause(stated ? failure.getCause() : failure)
+        .setCause(Trace.of(stated ? failure.getCause() : failure))
         .log(
-            "Handler {} failed attempt {} at firing {}: {}",
+            "Handler {} failed attempt {} at firing {}; the history has the reason",
             name,
             firing.attempt(),
-            firing.firingId(),
-            ending.message());
+            firing.firingId());
     return ending;
   }
 

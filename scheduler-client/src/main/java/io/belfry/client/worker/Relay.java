@@ -11,6 +11,7 @@ import java.util.Set;
  */
 public final class Relay {
   private final int shards;
+  private final Seal seal;
   private final Dispatcher dispatcher;
   private final Transport transport;
 
@@ -23,8 +24,31 @@ public final class Relay {
     }
   }
 
+  /** Proves that a node gave out a task's token, and for this queue. */
+  public interface Seal {
+    /** For a cluster that trusts every caller. */
+    Seal NONE =
+        new Seal() {
+          @Override
+          public String of(String text) {
+            return "";
+          }
+
+          @Override
+          public boolean isGood(String text, String seal) {
+            return true;
+          }
+        };
+
+    /** At most 64 characters, none of them a slash. */
+    String of(String text);
+
+    boolean isGood(String text, String seal);
+  }
+
   /** Starts it, for workers with exactly these handlers. It declines other runs under this name. */
-  public Relay(Cluster cluster, String queueTopic, Set<String> handlers, String name) {
+  public Relay(Cluster cluster, String queueTopic, Set<String> handlers, String name, Seal seal) {
+    this.seal = seal;
     shards = cluster.shards();
     dispatcher = new Dispatcher(name, handlers);
     var kafka =
@@ -36,7 +60,7 @@ public final class Relay {
 
   /** Adds a worker under a name that is new. The callback says to poll it, and must not block. */
   public RemoteWorker attach(String name, int concurrency, Runnable wake) {
-    return new RemoteWorker(name, concurrency, shards, dispatcher, wake);
+    return new RemoteWorker(name, concurrency, shards, seal, dispatcher, wake);
   }
 
   /** Gives its workers no more tasks. */

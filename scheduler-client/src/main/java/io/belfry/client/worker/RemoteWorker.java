@@ -39,6 +39,7 @@ public final class RemoteWorker implements AutoCloseable {
   private final String name;
   private final int concurrency;
   private final int shards;
+  private final Relay.Seal seal;
   private final Dispatcher dispatcher;
   private final Runnable wake;
   private final Dispatcher.Crew crew = new Seats();
@@ -48,6 +49,7 @@ public final class RemoteWorker implements AutoCloseable {
   private final ArrayDeque<Place> granted = new ArrayDeque<>();
   private final List<TaskStop> stops = new ArrayList<>();
   private final List<Place> unsettled = new ArrayList<>();
+  private final List<String> disowned = new ArrayList<>();
   private int busy;
   private int unansweredBytes;
   private boolean greeted;
@@ -59,7 +61,14 @@ public final class RemoteWorker implements AutoCloseable {
   private long renewAt = leaseEnd;
   private long settleAt = leaseEnd;
 
-  RemoteWorker(String name, int concurrency, int shards, Dispatcher dispatcher, Runnable wake) {
+  RemoteWorker(
+      String name,
+      int concurrency,
+      int shards,
+      Relay.Seal seal,
+      Dispatcher dispatcher,
+      Runnable wake) {
+    this.seal = seal;
     this.name = name;
     this.concurrency = concurrency;
     this.shards = shards;
@@ -103,6 +112,8 @@ public final class RemoteWorker implements AutoCloseable {
       fill(now, response, deliveries);
       response.addAllStops(stops);
       stops.clear();
+      response.addAllSettled(disowned);
+      disowned.clear();
       settle(now, response);
     }
     deliveries.forEach(delivery -> deliver(delivery, response));
@@ -158,8 +169,12 @@ public final class RemoteWorker implements AutoCloseable {
 
   /** Takes a report on a task of an earlier stream. */
   private void resume(TaskReport report, long millis) {
-    Attempt attempt = Token.parse(report.getToken(), shards);
+    Attempt attempt = Token.parse(report.getToken(), shards, seal);
     boolean running = report.getState() == TaskState.TASK_STATE_RUNNING;
+    if (attempt == null) {
+      disown(report.getToken(), running);
+      return;
+    }
     if (attempt.worker.equals(name) || (running && greeted)) {
       return; // It came after the task was settled.
     }
@@ -178,6 +193,21 @@ public final class RemoteWorker implements AutoCloseable {
       dispatcher.resume(attempt);
     }
     place.take(report, millis);
+  }
+
+  /**
+   * No shard hears of a task whose seal is not good. The worker may be honest, with a task from
+   * before the cluster's secret was replaced, so it is helped to forget it.
+   */
+  private void disown(String token, boolean running) {
+    if (disowned.size() + stops.size() >= MAX_KEPT) {
+      throw new InvalidFieldException("reports", "these are not tasks of this queue");
+    }
+    if (running) {
+      stops.add(TaskStop.newBuilder().setToken(token).setReason("no node gave it out").build());
+    } else {
+      disowned.add(token);
+    }
   }
 
   /** Tells the worker, by its own clock, when the first of its attempts would lose its lease. */
@@ -230,11 +260,11 @@ public final class RemoteWorker implements AutoCloseable {
       if (attempt == null) {
         break;
       }
-      String token = Token.of(attempt);
+      String token = Token.of(attempt, seal);
       while (places.containsKey(token)) {
         // A second record of one attempt, in one millisecond.
         attempt.startMillis++;
-        token = Token.of(attempt);
+        token = Token.of(attempt, seal);
       }
       return new Place(token, attempt);
     }

@@ -2,6 +2,7 @@ package io.belfry.client.worker;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
+import io.belfry.client.Credentials;
 import io.belfry.client.WorkerStreams;
 import io.belfry.v1.WorkerHello;
 import io.belfry.wire.InvalidFieldException;
@@ -117,6 +118,7 @@ public final class Worker implements AutoCloseable {
     private final Map<String, Object> kafkaProperties = new HashMap<>();
     private String kafka = "";
     private String server = "";
+    private Credentials credentials = Credentials.none();
     private @Nullable OpenTelemetry openTelemetry;
     private String prefix = Topics.DEFAULT_PREFIX;
     private String namespace = Names.DEFAULT;
@@ -129,6 +131,12 @@ public final class Worker implements AutoCloseable {
     /** The cluster's nodes, as {@code host:port,host:port}. Give either these or the brokers. */
     public Builder server(String hosts) {
       server = hosts.strip();
+      return this;
+    }
+
+    /** TLS and a token for the nodes. Its identity needs the role worker. Default: none. */
+    public Builder credentials(Credentials credentials) {
+      this.credentials = Objects.requireNonNull(credentials, "credentials");
       return this;
     }
 
@@ -253,7 +261,7 @@ public final class Worker implements AutoCloseable {
               .setQueue(queue)
               .addAllHandlers(handlers.keySet())
               .setConcurrency(concurrency);
-      return new GrpcTransport(new WorkerStreams(server), hello.build(), dispatcher);
+      return new GrpcTransport(new WorkerStreams(server, credentials), hello.build(), dispatcher);
     }
 
     /** Containers set HOSTNAME; asking the resolver instead can take seconds. */

@@ -178,9 +178,9 @@ class RemoteWorkerTest {
   void badReportsAreRefusedByName() {
     RemoteWorker worker = connect(node, "w.1");
 
-    for (String token : List.of("", "mine", "1/1/5/f/w", "0/0/5/f/w")) {
+    for (String token : List.of("", "mine", "/1/1/5/f/w", "/0/0/5/f/w")) {
       assertThatThrownBy(() -> worker.accept(request(report(token, TASK_STATE_SUCCEEDED))))
-          .hasMessage("reports.token: \"" + token + "\" is not a node's token");
+          .hasMessage("reports.token: is not a node's token");
     }
     assertThatThrownBy(() -> worker.accept(request(TaskReport.getDefaultInstance())))
         .hasMessageStartingWith("reports.state: ");
@@ -197,7 +197,7 @@ class RemoteWorkerTest {
   }
 
   private static RemoteWorker connect(Dispatcher node, String name, TaskReport... kept) {
-    var worker = new RemoteWorker(name, 2, 1, node, () -> {});
+    var worker = new RemoteWorker(name, 2, 1, Relay.Seal.NONE, node, () -> {});
     worker.accept(request(kept));
     return worker;
   }

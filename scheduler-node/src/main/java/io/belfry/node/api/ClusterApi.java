@@ -1,10 +1,12 @@
 package io.belfry.node.api;
 
+import io.belfry.api.Caller;
 import io.belfry.api.Replies;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.runtime.ShardView;
 import io.belfry.node.runtime.Shards;
+import io.belfry.node.security.Guard;
 import io.belfry.v1.Cluster;
 import io.belfry.v1.ClusterServiceGrpc;
 import io.belfry.v1.GetClusterRequest;
@@ -33,12 +35,15 @@ public final class ClusterApi extends ClusterServiceGrpc.ClusterServiceImplBase 
 
   private Cluster describe() {
     var cluster =
-        Cluster.newBuilder()
-            .setPrefix(kafka.topics().prefix())
-            .setKafka(kafka.bootstrap())
-            .setDefaultZone(defaultZone)
-            .setZookeeperConnected(coordinator.isConnected())
-            .addAllNodes(coordinator.members());
+        Cluster.newBuilder().setPrefix(kafka.topics().prefix()).setDefaultZone(defaultZone);
+    Guard.caller().ifPresent(cluster::setCaller);
+    if (!Caller.current().scope().isEverything()) {
+      return cluster.build();
+    }
+    cluster
+        .setKafka(kafka.bootstrap())
+        .setZookeeperConnected(coordinator.isConnected())
+        .addAllNodes(coordinator.members());
     for (int shard = 0; shard < shards.count(); shard++) {
       ShardView view = shards.view(shard);
       cluster.addShards(

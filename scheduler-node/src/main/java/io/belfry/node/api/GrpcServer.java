@@ -1,9 +1,9 @@
 package io.belfry.node.api;
 
-import io.belfry.api.Caller;
 import io.belfry.node.Ports;
 import io.belfry.node.StartupException;
 import io.belfry.node.limits.Admission;
+import io.belfry.node.security.Security;
 import io.grpc.BindableService;
 import io.grpc.Server;
 import io.grpc.health.v1.HealthCheckResponse.ServingStatus;
@@ -13,6 +13,7 @@ import io.grpc.protobuf.services.ProtoReflectionService;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -20,23 +21,47 @@ import java.util.concurrent.TimeUnit;
 public final class GrpcServer implements AutoCloseable {
   static final int MAX_MESSAGE_BYTES = 16 << 20;
   private static final int MAX_CALLS_PER_CONNECTION = 16_384;
+
+  /** Room for a JWT that lists many groups. */
+  private static final int MAX_HEADER_BYTES = 32 << 10;
+
+  /**
+   * New calls then take a new connection, which a balancer may send to another node. Streams keep
+   * the old one for as long as they last.
+   */
+  private static final Duration MAX_CONNECTION_AGE = Duration.ofMinutes(5);
+
   private static final int MIN_PING_SECONDS = 5;
   private static final int DRAIN_SECONDS = 2;
 
   private final HealthStatusManager health = new HealthStatusManager();
   private final Server server;
 
-  @SuppressWarnings("deprecation") // Many tools still speak only the first reflection protocol.
   public GrpcServer(
-      InetSocketAddress address, Admission admission, List<BindableService> services) {
+      InetSocketAddress address,
+      Admission admission,
+      Security security,
+      List<BindableService> services) {
+    this(address, admission, security, services, MAX_CONNECTION_AGE);
+  }
+
+  @SuppressWarnings("deprecation") // Many tools still speak only the first reflection protocol.
+  GrpcServer(
+      InetSocketAddress address,
+      Admission admission,
+      Security security,
+      List<BindableService> services,
+      Duration maxConnectionAge) {
     var builder =
-        NettyServerBuilder.forAddress(address)
+        NettyServerBuilder.forAddress(address, security.serverCredentials())
+            .maxInboundMetadataSize(MAX_HEADER_BYTES)
+            .maxConnectionAge(maxConnectionAge.toMillis(), TimeUnit.MILLISECONDS)
             .maxInboundMessageSize(MAX_MESSAGE_BYTES)
             .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
             .permitKeepAliveTime(MIN_PING_SECONDS, TimeUnit.SECONDS)
             .permitKeepAliveWithoutCalls(true)
             .keepAliveTime(1, TimeUnit.MINUTES)
-            .intercept(Caller.INTERCEPTOR)
+            .intercept(security.guard())
             .addService(health.getHealthService())
             .addService(ProtoReflectionServiceV1.newInstance())
             .addService(ProtoReflectionService.newInstance());

@@ -9,6 +9,7 @@ import io.belfry.internal.v1.Result;
 import io.belfry.internal.v1.ShardRequest;
 import io.belfry.node.log.Partitions;
 import io.belfry.node.runtime.Shards;
+import io.belfry.node.security.Security;
 import io.grpc.Context;
 import io.grpc.Deadline;
 import io.grpc.Status;
@@ -35,13 +36,14 @@ public final class Router implements Owners, AutoCloseable {
   private final String nodeId;
   private final String prefix;
   private final Shards shards;
-  private final Peers peers = new Peers();
+  private final Peers peers;
   private final Set<Delivery> underWay = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(
           new ThreadFactoryBuilder().setNameFormat("belfry-router").setDaemon(true).build());
 
-  public Router(String nodeId, String prefix, Shards shards) {
+  public Router(String nodeId, String prefix, Shards shards, Security security) {
+    this.peers = new Peers(security);
     this.nodeId = nodeId;
     this.prefix = prefix;
     this.shards = shards;

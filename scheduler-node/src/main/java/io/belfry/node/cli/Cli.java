@@ -53,7 +53,7 @@ final class Cli {
     } catch (InvalidFieldException e) {
       return fail(ExitCode.BAD_INPUT, Fields.asOptions(e.field(), e.reason()));
     } catch (BelfryException e) {
-      return fail(ExitCode.of(e.code()), Fields.asOptions(e.field(), e.reason()));
+      return fail(ExitCode.of(e), Fields.asOptions(e.field(), e.reason()));
     } catch (NoServer e) {
       return fail(ExitCode.UNAVAILABLE, e.getMessage());
     } catch (StartupException e) {

@@ -20,6 +20,7 @@ final class Commands {
               List.of(
                   ApplyCommand.command(),
                   NextCommand.command(),
+                  TokenCommand.command(),
                   CalendarCommands.group(),
                   QueueCommands.group(),
                   CompletionCommand.command()));

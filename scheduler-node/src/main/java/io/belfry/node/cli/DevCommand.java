@@ -15,6 +15,7 @@ import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.dev.DevServers;
 import io.belfry.node.limits.Limits;
 import io.belfry.node.log.KafkaSettings;
+import io.belfry.node.security.SecuritySettings;
 import io.belfry.node.worker.BuiltInHandlers;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
@@ -100,7 +101,8 @@ final class DevCommand {
         defaultZone,
         NodeSettings.DEFAULT_MAX_CLOCK_SKEW,
         /* createTargetTopics= */ true,
-        Limits.defaults());
+        Limits.defaults(),
+        SecuritySettings.NONE);
   }
 
   private static Worker startWorker(DevServers servers) {

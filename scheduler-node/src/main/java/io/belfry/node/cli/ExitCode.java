@@ -1,7 +1,7 @@
 package io.belfry.node.cli;
 
+import io.belfry.client.BelfryException;
 import io.belfry.v1.RunState;
-import io.grpc.Status;
 
 /** How a command ended. Scripts rely on the numbers. */
 enum ExitCode {
@@ -14,7 +14,10 @@ enum ExitCode {
   DENIED(6, "`calendar check`: the calendar denies that time"),
   RUN_FAILED(7, "`trigger --wait`: the run failed"),
   RUN_CANCELLED(8, "`trigger --wait`: the run was cancelled or replaced"),
-  RUN_UNKNOWN(9, "`trigger --wait`: the run's worker was lost, and it may run at most once");
+  RUN_UNKNOWN(9, "`trigger --wait`: the run's worker was lost, and it may run at most once"),
+  UNAUTHENTICATED(10, "the token or client certificate is missing, unknown or expired"),
+  PERMISSION_DENIED(11, "the access file does not allow this"),
+  TLS(12, "a certificate is not trusted, or only one end speaks TLS");
 
   final int number;
   final String meaning;
@@ -24,12 +27,17 @@ enum ExitCode {
     this.meaning = meaning;
   }
 
-  static ExitCode of(Status.Code code) {
-    return switch (code) {
+  static ExitCode of(BelfryException failure) {
+    if (failure.isTlsFailure()) {
+      return TLS;
+    }
+    return switch (failure.code()) {
       case INVALID_ARGUMENT, OUT_OF_RANGE -> BAD_INPUT;
       case NOT_FOUND -> NOT_FOUND;
       case ALREADY_EXISTS, ABORTED, FAILED_PRECONDITION -> CONFLICT;
       case UNAVAILABLE, DEADLINE_EXCEEDED -> UNAVAILABLE;
+      case UNAUTHENTICATED -> UNAUTHENTICATED;
+      case PERMISSION_DENIED -> PERMISSION_DENIED;
       default -> FAILED;
     };
   }

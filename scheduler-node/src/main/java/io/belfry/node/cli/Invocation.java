@@ -40,7 +40,8 @@ final class Invocation implements AutoCloseable {
   static final Key TIMEOUT =
       Key.text("request-timeout", "DURATION", "How long to retry a request. Default: 30s.");
   static final Key ACTOR =
-      Key.text("actor", "NAME", "Who the history says made a change. Default: user@host.");
+      Key.text(
+          "actor", "NAME", "Who made a change, if the node asks for no proof. Default: user@host.");
   static final Key OUTPUT = Key.text("output", "FORMAT", "text (the default) or json.").or('o');
 
   /** Long enough for a cold JVM on a busy machine. A port that is closed fails at once. */
@@ -70,7 +71,10 @@ final class Invocation implements AutoCloseable {
 
   /** A command that speaks to a node. */
   static Command clientCommand(Command command, Command.Action action) {
-    return command.settings(SERVER, TIMEOUT, ACTOR, OUTPUT).does(action);
+    return command
+        .settings(SERVER, TIMEOUT, ACTOR, OUTPUT)
+        .settings(SecurityKeys.CLIENT)
+        .does(action);
   }
 
   List<String> arguments() {
@@ -172,7 +176,7 @@ final class Invocation implements AutoCloseable {
   /** Reports one item of a batch that failed, and goes on. */
   void failed(String item, BelfryException failure) {
     terminal.error(item + ": " + Fields.asKeys(failure.field(), failure.reason()));
-    endWith(ExitCode.of(failure.code()));
+    endWith(ExitCode.of(failure));
   }
 
   /** Connects on first use, so that bad input is reported even if there is no server. */
@@ -180,15 +184,18 @@ final class Invocation implements AutoCloseable {
     if (client == null) {
       var timeout = values.duration(TIMEOUT).orElse(Duration.ofSeconds(30));
       try {
-        client = Belfry.connect(values.text(SERVER).orElse(DEFAULT_SERVER), timeout);
+        client =
+            Belfry.connect(
+                values.text(SERVER).orElse(DEFAULT_SERVER), timeout, SecurityKeys.ofClient(values));
       } catch (InvalidFieldException e) {
-        throw values.bad(e.field().equals("timeout") ? TIMEOUT : SERVER, e.reason());
+        throw values.bad(
+            e.field().equals("timeout") ? TIMEOUT : Key.text(e.field(), "", ""), e.reason());
       }
       client = values.parsed(ACTOR, client::as).orElse(client);
       try {
         client.checkReachable(values.has(TIMEOUT) ? timeout : CONNECT_LIMIT);
       } catch (BelfryException e) {
-        throw new NoServer(e);
+        throw e.isTlsFailure() ? e : new NoServer(e);
       }
     }
     return client;

@@ -55,6 +55,7 @@ final class NodeCommand {
         .settings(DATA, PORT, LISTEN, ADVERTISE, SHARDS, PUBLISHERS, DEFAULT_ZONE, MAX_CLOCK_SKEW)
         .settings(Logging.KEYS)
         .settings(LimitKeys.ALL)
+        .settings(SecurityKeys.NODE)
         .examples(
             "belfry node --kafka localhost:7422 --zookeeper localhost:7423 --port 7430",
             "belfry node --config belfry.yaml --listen 0.0.0.0 --advertise node-1")
@@ -70,7 +71,7 @@ final class NodeCommand {
           var terminal = invocation.terminal();
           terminal.line("gRPC       " + HostAndPort.fromParts(settings.listen(), settings.port()));
           terminal.line(
-              "Metrics    http://"
+              (settings.security().tls() == null ? "Metrics    http://" : "Metrics    https://")
                   + HostAndPort.fromParts(settings.listen(), settings.port() + 1)
                   + "/metrics");
           terminal.ready();
@@ -106,7 +107,8 @@ final class NodeCommand {
         ServerKeys.defaultZone(values),
         skew,
         /* createTargetTopics= */ false,
-        LimitKeys.read(values));
+        LimitKeys.read(values),
+        SecurityKeys.ofNode(values));
   }
 
   private static String host(String text) {

@@ -3,14 +3,21 @@ package io.belfry.node.cli;
 import static io.belfry.node.cli.KafkaKeys.KAFKA;
 import static io.belfry.node.cli.KafkaKeys.KAFKA_PROPERTY;
 import static io.belfry.node.cli.KafkaKeys.PREFIX;
+import static io.belfry.wire.InvalidFieldException.quote;
 
+import com.google.rpc.Code;
+import com.google.rpc.Status;
+import io.belfry.client.BelfryException;
 import io.belfry.client.worker.Worker;
 import io.belfry.node.cli.input.HandlerKeys;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.security.Access;
 import io.belfry.node.worker.BuiltInHandlers;
+import io.belfry.v1.Cluster;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.TreeSet;
 
@@ -53,6 +60,7 @@ final class WorkerCommand {
             KafkaKeys.KAFKA_PROPERTIES_FILE,
             Invocation.SERVER)
         .settings(Logging.KEYS)
+        .settings(SecurityKeys.CLIENT)
         .section(HandlerKeys.HANDLERS)
         .examples(
             "belfry worker --config worker.yaml --queue reports",
@@ -76,7 +84,7 @@ final class WorkerCommand {
     names.add(BuiltInHandlers.ECHO);
     Logging.toTerminal(values);
 
-    String transport = chooseTransport(worker, invocation);
+    String transport = chooseTransport(worker, namespace, invocation);
 
     Lifetime.run(
         lifetime -> {
@@ -90,7 +98,8 @@ final class WorkerCommand {
   }
 
   /** Returns a line that says which it is. */
-  private static String chooseTransport(Worker.Builder worker, Invocation invocation) {
+  private static String chooseTransport(
+      Worker.Builder worker, String namespace, Invocation invocation) {
     var values = invocation.values();
     Optional<String> kafka = KafkaKeys.kafka(values);
     if (kafka.isPresent()) {
@@ -101,12 +110,21 @@ final class WorkerCommand {
       return "Kafka      " + kafka.get();
     }
     String server = values.text(Invocation.SERVER).orElse(Invocation.DEFAULT_SERVER);
-    String prefix = invocation.client().cluster().getPrefix();
+    Cluster cluster = invocation.client().cluster();
+    String prefix = cluster.getPrefix();
     invocation.close();
     if (!KafkaKeys.prefix(values, prefix).equals(prefix)) {
       throw values.bad(PREFIX, "the cluster at " + server + " has the prefix " + prefix);
     }
-    worker.server(server);
+    List<String> allowed = cluster.getCaller().getWorkerList();
+    if (cluster.hasCaller() && !allowed.contains(Access.EVERY) && !allowed.contains(namespace)) {
+      String reason =
+          "%s does not have the role worker in the namespace %s"
+              .formatted(cluster.getCaller().getName(), quote(namespace));
+      throw BelfryException.of(
+          Status.newBuilder().setCode(Code.PERMISSION_DENIED_VALUE).setMessage(reason).build());
+    }
+    worker.server(server).credentials(SecurityKeys.ofClient(values));
     return "Server     " + server;
   }
 }

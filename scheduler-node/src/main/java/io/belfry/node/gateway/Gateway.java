@@ -17,6 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
   private static final Duration LAST_ANSWERS = Duration.ofMillis(500);
 
   private final Relay.Cluster cluster;
+  private final Function<String, Relay.Seal> seals;
   private final Admin admin;
   private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
   private final Set<Pool> pools = ConcurrentHashMap.newKeySet();
@@ -46,7 +48,9 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
   private volatile boolean cutOff;
   private volatile boolean closed;
 
-  public Gateway(KafkaSettings kafka, int shards) {
+  /** {@code seals} gives the seal for the tasks of a queue, by its topic. */
+  public Gateway(KafkaSettings kafka, int shards, Function<String, Relay.Seal> seals) {
+    this.seals = seals;
     cluster = new Relay.Cluster(kafka.bootstrap(), kafka.properties(), kafka.topics(), shards);
     admin = kafka.newAdmin();
     var unused = timer.scheduleWithFixedDelay(this::inspect, 1, 1, TimeUnit.SECONDS);
@@ -109,7 +113,7 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
     }
     Greeting.Service service = greeting.service();
     String topic = cluster.topics().queue(service.namespace(), service.queue());
-    var relay = new Relay(cluster, topic, service.handlers(), greeting.name());
+    var relay = new Relay(cluster, topic, service.handlers(), greeting.name(), seals.apply(topic));
     var pool = new Pool(service, relay, pools::remove);
     pools.add(pool);
     return pool;

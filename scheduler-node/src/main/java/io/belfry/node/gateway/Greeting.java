@@ -1,5 +1,6 @@
 package io.belfry.node.gateway;
 
+import io.belfry.api.Caller;
 import io.belfry.client.worker.Worker;
 import io.belfry.v1.WorkerHello;
 import io.belfry.wire.InvalidFieldException;
@@ -16,7 +17,7 @@ record Greeting(String name, int concurrency, Service service) {
   /** What the workers of one pool have in common. */
   record Service(String namespace, String queue, Set<String> handlers) {}
 
-  /** Throws {@link InvalidFieldException}. */
+  /** Throws {@link InvalidFieldException}, or PERMISSION_DENIED for another's namespace. */
   static Greeting of(WorkerHello hello) {
     if (hello.getName().length() > MAX_NAME
         || hello.getName().chars().anyMatch(Character::isISOControl)) {
@@ -34,11 +35,13 @@ record Greeting(String name, int concurrency, Service service) {
           "hello.concurrency",
           "must be from 1 to " + Worker.MAX_CONCURRENCY + ", not " + concurrency);
     }
+    String namespace = Names.namespace("hello.namespace", or(hello.getNamespace(), Names.DEFAULT));
+    Caller.current().scope().checkNamespace(namespace);
     return new Greeting(
         or(hello.getName(), "worker") + "." + HexFormat.of().toHexDigits(RANDOM.nextLong(), 10),
         concurrency == 0 ? Worker.DEFAULT_CONCURRENCY : concurrency,
         new Service(
-            Names.namespace("hello.namespace", or(hello.getNamespace(), Names.DEFAULT)),
+            namespace,
             Names.queue("hello.queue", or(hello.getQueue(), Names.DEFAULT)),
             Set.copyOf(hello.getHandlersList())));
   }

@@ -66,11 +66,12 @@ final class EventSearch {
   private void open() throws RocksDBException {
     Optional<Set<String>> few = query.schedules().filter(names -> names.size() <= MAX_SINGLED_OUT);
     if (few.isEmpty()) {
-      String namespace = query.names.namespace();
-      openLogs(
-          namespace.equals(Names.ALL_NAMESPACES)
-              ? Keys.logsOfAllNamespaces()
-              : Keys.logsOfNamespace(namespace));
+      for (String namespace : query.names.namespaces()) {
+        openLogs(
+            namespace.equals(Names.ALL_NAMESPACES)
+                ? Keys.logsOfAllNamespaces()
+                : Keys.logsOfNamespace(namespace));
+      }
       return;
     }
     for (String schedule : few.get()) {

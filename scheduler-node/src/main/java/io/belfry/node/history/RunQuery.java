@@ -1,5 +1,6 @@
 package io.belfry.node.history;
 
+import io.belfry.api.Caller;
 import io.belfry.v1.Cause;
 import io.belfry.v1.Event;
 import io.belfry.v1.ListRunsRequest;
@@ -23,7 +24,7 @@ final class RunQuery {
   private final int pageSize;
 
   RunQuery(ListRunsRequest request) {
-    prefix = Keys.runsOf(Names.full("name", request.getName()));
+    prefix = Keys.runsOf(Caller.current().scope().checkName(Names.full("name", request.getName())));
     pageSize = Page.sizeOf(request.getPageSize());
     firstKey =
         request.getPageToken().isEmpty()

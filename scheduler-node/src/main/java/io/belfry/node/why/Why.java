@@ -3,6 +3,7 @@ package io.belfry.node.why;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.util.Timestamps;
+import io.belfry.api.Caller;
 import io.belfry.node.history.History;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.v1.Event;
@@ -62,7 +63,7 @@ public final class Why implements AutoCloseable {
 
   /** Blocks. Throws InvalidFieldException or StatusRuntimeException. */
   public Explanation explain(ExplainRequest request) {
-    String name = Names.full("name", request.getName());
+    String name = Caller.current().scope().checkName(Names.full("name", request.getName()));
     if (!Timestamps.isValid(request.getTime())) {
       throw new InvalidFieldException("time", "is not a time in the years 1 to 9999");
     }

@@ -10,9 +10,9 @@ import java.io.ByteArrayOutputStream;
 import java.util.Map;
 
 /** What a command printed and how it ended. */
-record Outcome(int exitCode, String out, String err) {
+public record Outcome(int exitCode, String out, String err) {
   /** Runs the command line in this JVM, against the server at this address. */
-  static Outcome of(String server, String... arguments) {
+  public static Outcome of(String server, String... arguments) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
     var code = new Cli(Map.of("BELFRY_SERVER", server), new Terminal(out, err)).run(arguments);
@@ -20,7 +20,7 @@ record Outcome(int exitCode, String out, String err) {
   }
 
   /** The output of a command that must have succeeded. */
-  String text() {
+  public String text() {
     assertThat(exitCode).as(err).isZero();
     return out;
   }
@@ -30,7 +30,7 @@ record Outcome(int exitCode, String out, String err) {
   }
 
   /** Asserts the exit code, no output, and one line of error that holds these parts. */
-  void failedWith(int code, String... parts) {
+  public void failedWith(int code, String... parts) {
     assertThat(err).hasLineCount(1).startsWith("belfry: ").contains(parts);
     assertThat(out).isEmpty();
     assertThat(exitCode).as(err).isEqualTo(code);

@@ -3,6 +3,7 @@ package io.belfry.node.gateway;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.client.worker.Relay;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.testing.Eventually;
 import io.belfry.v1.WorkRequest;
@@ -34,7 +35,8 @@ class GatewayTest {
               broker.getInetAddress().getHostAddress() + ":" + broker.getLocalPort(),
               new Topics("test"),
               Map.of()),
-          1);
+          1,
+          topic -> Relay.Seal.NONE);
   private final String name = InProcessServerBuilder.generateName();
   private final Server server =
       InProcessServerBuilder.forName(name).directExecutor().addService(gateway).build().start();

@@ -1,6 +1,8 @@
 package io.belfry.node.cli.output;
 
+import com.google.common.collect.ImmutableMap;
 import io.belfry.v1.Cluster;
+import io.belfry.v1.Identity;
 import io.belfry.v1.Node;
 import io.belfry.v1.ShardStatus;
 
@@ -9,17 +11,26 @@ public final class ClusterView {
   private ClusterView() {}
 
   public static void print(Terminal terminal, Cluster cluster) {
-    new Table(terminal)
-        .field("Prefix", cluster.getPrefix())
-        .field("Kafka", cluster.getKafka())
-        .field(
-            "ZooKeeper",
-            cluster.getZookeeperConnected()
-                ? "connected"
-                : "away: firing goes on, but failover cannot")
-        .field("Default zone", cluster.getDefaultZone())
-        .print();
-
+    boolean whole = cluster.getShardsCount() > 0;
+    var settings = new Table(terminal).field("Prefix", cluster.getPrefix());
+    if (whole) {
+      settings
+          .field("Kafka", cluster.getKafka())
+          .field(
+              "ZooKeeper",
+              cluster.getZookeeperConnected()
+                  ? "connected"
+                  : "away: firing goes on, but failover cannot");
+    }
+    settings.field("Default zone", cluster.getDefaultZone());
+    if (cluster.hasCaller()) {
+      addCaller(settings, cluster.getCaller());
+    }
+    settings.print();
+    if (!whole) {
+      terminal.note("Only a viewer of every namespace sees the nodes and shards.");
+      return;
+    }
     terminal.line("");
     var nodes =
         new Table(terminal).row("NODE", "ADDRESS", "ROLE", "SHARDS", "VERSION", "TZDB", "STATE");
@@ -50,5 +61,24 @@ public final class ClusterView {
           String.valueOf(shard.getOpenRuns()));
     }
     shards.print();
+  }
+
+  private static void addCaller(Table table, Identity caller) {
+    table.field("You", caller.getName());
+    ImmutableMap.of(
+            "Viewer of",
+            caller.getViewerList(),
+            "Editor of",
+            caller.getEditorList(),
+            "Worker of",
+            caller.getWorkerList(),
+            "Admin of",
+            caller.getAdminList())
+        .forEach(
+            (role, namespaces) -> {
+              if (!namespaces.isEmpty()) {
+                table.field(role, String.join(", ", namespaces));
+              }
+            });
   }
 }

@@ -1,0 +1,125 @@
+package io.belfry.client;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.belfry.client.security.BearerTokens;
+import io.belfry.client.security.Reloaded;
+import io.belfry.client.security.SettingFile;
+import io.belfry.client.security.TlsFiles;
+import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.RequestHeaders;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientCall;
+import io.grpc.ClientInterceptor;
+import io.grpc.ForwardingClientCall.SimpleForwardingClientCall;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Makes channels with a client's credentials, and keeps those in step with their files. */
+final class Connector implements ClientInterceptor {
+  private static final int MAX_MESSAGE_BYTES = 16 << 20;
+  private static final long READ_EVERY = SECONDS.toNanos(1);
+
+  private final Credentials credentials;
+  private final @Nullable TlsFiles tls;
+  private final @Nullable Reloaded<String> fileToken;
+  private final @Nullable String fixedToken;
+  private final List<ManagedChannel> channels = new CopyOnWriteArrayList<>();
+  private volatile long readAt = System.nanoTime();
+
+  /** Throws {@link InvalidFieldException} for a file that is missing or wrong. */
+  Connector(Credentials credentials) {
+    this.credentials = credentials;
+    tls =
+        credentials.tls
+            ? new TlsFiles(credentials.ca, credentials.certificate, credentials.key)
+            : null;
+    fixedToken = credentials.token == null ? null : BearerTokens.SCHEME + credentials.token;
+    if (credentials.tokenFile == null) {
+      fileToken = null;
+    } else {
+      var file = new SettingFile("token-file", credentials.tokenFile);
+      fileToken = Reloaded.of(file, content -> BearerTokens.headerOf(file, content));
+    }
+  }
+
+  boolean usesTls() {
+    return tls != null;
+  }
+
+  /** Throws {@link InvalidFieldException} if others could read the token on its way there. */
+  void checkSafe(String address) {
+    String host = address.substring(0, address.lastIndexOf(':'));
+    if (authorization() != null
+        && tls == null
+        && !credentials.insecure
+        && !BearerTokens.isLoopback(host)) {
+      throw new InvalidFieldException(
+          "tls",
+          "is off, so the token would go to %s in clear; set tls or tls-ca, or else insecure"
+              .formatted(host));
+    }
+  }
+
+  ManagedChannel connect(String address) {
+    String target = "dns:///" + address.replace("[", "%5B").replace("]", "%5D");
+    var channel =
+        Grpc.newChannelBuilder(
+                target,
+                tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials(true))
+            .keepAliveTime(10, SECONDS)
+            .keepAliveTimeout(5, SECONDS)
+            .keepAliveWithoutCalls(true)
+            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+            .intercept(new TraceParents(), this)
+            .disableRetry()
+            .disableServiceConfigLookUp()
+            .build();
+    channels.add(channel);
+    return channel;
+  }
+
+  /** Reads the files now. False if none holds an identity, so that a refusal is final. */
+  synchronized boolean renew() {
+    readAt = System.nanoTime();
+    if (fileToken != null) {
+      fileToken.refresh();
+    }
+    if (tls != null && tls.refresh()) {
+      // A certificate is shown only as a connection begins. Calls under way keep the old one.
+      channels.forEach(ManagedChannel::enterIdle);
+    }
+    return fileToken != null || credentials.certificate != null;
+  }
+
+  @Override
+  public <Q, A> ClientCall<Q, A> interceptCall(
+      MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+    if (System.nanoTime() - readAt > READ_EVERY) {
+      renew();
+    }
+    String authorization = authorization();
+    ClientCall<Q, A> call = next.newCall(method, options);
+    if (authorization == null) {
+      return call;
+    }
+    return new SimpleForwardingClientCall<>(call) {
+      @Override
+      public void start(Listener<A> listener, Metadata headers) {
+        headers.put(RequestHeaders.AUTHORIZATION, authorization);
+        super.start(listener, headers);
+      }
+    };
+  }
+
+  private @Nullable String authorization() {
+    return fileToken == null ? fixedToken : fileToken.get();
+  }
+}

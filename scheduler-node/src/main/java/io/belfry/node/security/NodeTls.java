@@ -1,0 +1,67 @@
+package io.belfry.node.security;
+
+import com.google.common.base.Throwables;
+import io.belfry.client.security.TlsFiles;
+import io.belfry.node.security.SecuritySettings.Tls;
+import io.belfry.wire.InvalidFieldException;
+import io.grpc.ChannelCredentials;
+import io.grpc.ServerCredentials;
+import io.grpc.TlsServerCredentials;
+import io.grpc.TlsServerCredentials.ClientAuth;
+import java.security.GeneralSecurityException;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLEngine;
+
+/** A node's TLS on both its ports and towards other nodes. */
+final class NodeTls {
+  final TlsFiles files;
+  private final Tls settings;
+  private final SSLContext context;
+
+  NodeTls(Tls settings) {
+    this.settings = settings;
+    files = new TlsFiles(settings.ca(), settings.certificate(), settings.key());
+    context = files.sslContext();
+    if (settings.clientsMustShow()) {
+      checkFitForAClient();
+    }
+  }
+
+  /** Without a CA no client is asked, or any certificate from a public authority would pass. */
+  ServerCredentials server() {
+    var credentials = TlsServerCredentials.newBuilder().keyManager(files.keyManager());
+    if (settings.ca() != null) {
+      credentials
+          .trustManager(files.trustManager())
+          .clientAuth(settings.clientsMustShow() ? ClientAuth.REQUIRE : ClientAuth.OPTIONAL);
+    }
+    return credentials.build();
+  }
+
+  /** The certificate is shown only if it must be, since many are good for servers alone. */
+  ChannelCredentials peer() {
+    return files.channelCredentials(settings.clientsMustShow());
+  }
+
+  /** Never insists on a client certificate, as probes have none. */
+  SSLEngine newHttpEngine() {
+    SSLEngine engine = context.createSSLEngine();
+    engine.setUseClientMode(false);
+    engine.setWantClientAuth(settings.ca() != null);
+    return engine;
+  }
+
+  private void checkFitForAClient() {
+    try {
+      ClientCertificates.checkTrusted(
+          files.chain().toArray(X509Certificate[]::new), files.authorities());
+    } catch (GeneralSecurityException e) {
+      throw new InvalidFieldException(
+          "tls-certificate",
+          "with tls-client-auth required, other nodes must accept it as a client's; it needs the"
+              + " usage clientAuth and an authority in tls-ca: "
+              + Throwables.getRootCause(e).getMessage());
+    }
+  }
+}
