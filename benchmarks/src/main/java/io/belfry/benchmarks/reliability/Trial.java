@@ -101,6 +101,7 @@ public final class Trial {
     for (Duration rest = SETTLE; ; rest = rest.plus(SETTLE)) {
       Thread.sleep(rest.toMillis());
       workload.checkAlive();
+      workload.recorder().drain();
       Evidence evidence = Evidence.read(rig.folder());
       Verdict verdict = Checker.check(evidence);
       if (verdict.isFinal(earlier) || System.nanoTime() - start > Patience.LIMIT.toNanos()) {

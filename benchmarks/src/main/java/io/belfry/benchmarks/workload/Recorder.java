@@ -70,6 +70,13 @@ public final class Recorder implements AutoCloseable {
     return new Fault.Deletion(topic, from, System.currentTimeMillis() + DELETION_MILLIS);
   }
 
+  /** Waits until it has noted all that was written by now. */
+  public void drain() throws InterruptedException {
+    for (Tap tap : taps.values()) {
+      tap.drain();
+    }
+  }
+
   @Override
   public void close() {
     taps.values().forEach(Tap::close);
