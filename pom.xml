@@ -50,6 +50,7 @@
     <!-- Brokers 4.3.2 and 4.4.0 can lose an acknowledged commit in a crash, and `dev` embeds this one. -->
     <kafka.version>4.2.2</kafka.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <maven.deploy.skip>false</maven.deploy.skip>
     <!-- Whoever publishes gives these, with -Prelease. -->
     <release.url/>
     <release.git/>
@@ -427,6 +428,9 @@
     <!-- Signs the artifacts, and insists on what Maven Central asks of a POM. See docs/install.md. -->
     <profile>
       <id>release</id>
+      <properties>
+        <gpg.skip>${maven.deploy.skip}</gpg.skip>
+      </properties>
       <build>
         <plugins>
           <plugin>

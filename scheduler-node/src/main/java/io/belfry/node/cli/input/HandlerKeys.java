@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** The {@code handlers:} of a worker's settings file. */
 public final class HandlerKeys {
-  public static final Key HANDLERS = Key.list("handlers", "", "");
+  public static final Key HANDLERS =
+      Key.list("handlers", "", "The commands and HTTP calls that it can run.");
 
   private static final Key NAME = Key.text("name", "", "");
   private static final List<Key> ALL =
