@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -85,10 +84,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
   @Override
   void finish() {
     onPartitionsRevoked(List.copyOf(backlogs.keySet()));
-    // Even a static member leaves, so that its partitions do not wait for its session to end.
-    consumer.close(
-        CloseOptions.timeout(BROKER_WAIT)
-            .withGroupMembershipOperation(CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+    ConsumerClose.within(BROKER_WAIT, consumer);
   }
 
   /** Nothing is read, or written, before this: a producer would create a missing inbox. */
@@ -136,6 +132,7 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
     }
     if (now - committedAt >= COMMIT_EVERY.toNanos()) {
       committedAt = now;
+      passMarkers();
       commit();
     }
   }
@@ -181,8 +178,6 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
           backlog.readUpTo(batch.get(batch.size() - 1).offset() + 1);
         }
       }
-      // Transactions' markers have offsets too; without these an idle queue would show a lag.
-      records.nextOffsets().forEach((partition, next) -> backlogFrom(partition, next.offset()));
     } finally {
       dispatcher.submit(attempts);
     }
@@ -213,6 +208,17 @@ final class QueueReader extends Loop implements ConsumerRebalanceListener {
     } else {
       backlog.add(record.offset(), attempt);
       toRun.add(attempt);
+    }
+  }
+
+  /** Transactions' markers have offsets too; without these an idle queue would show a lag. */
+  private void passMarkers() {
+    for (TopicPartition partition : consumer.assignment()) {
+      try {
+        backlogFrom(partition, consumer.position(partition, Duration.ZERO));
+      } catch (TimeoutException e) {
+        log.debug("{} has no position yet", partition);
+      }
     }
   }
 

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -71,7 +70,7 @@ final class StopReader extends Loop {
 
   @Override
   void finish() {
-    consumer.close(CloseOptions.timeout(Duration.ZERO));
+    ConsumerClose.within(Duration.ZERO, consumer);
   }
 
   /** Seeks to the oldest stop that can still matter, if the topic is there. */
