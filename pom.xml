@@ -50,6 +50,10 @@
     <!-- Brokers 4.3.2 and 4.4.0 can lose an acknowledged commit in a crash, and `dev` embeds this one. -->
     <kafka.version>4.2.2</kafka.version>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone.args>
+    <!-- Failsafe itself heeds only -DskipITs. -->
+    <maven.test.skip>false</maven.test.skip>
+    <skipTests>${maven.test.skip}</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <maven.deploy.skip>false</maven.deploy.skip>
     <!-- Whoever publishes gives these, with -Prelease. -->
     <release.url/>

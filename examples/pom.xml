@@ -17,9 +17,7 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.test.skip>false</maven.test.skip>
-    <skipTests>${maven.test.skip}</skipTests>
-    <invoker.skip>${skipTests}</invoker.skip>
+    <invoker.skip>${skipITs}</invoker.skip>
   </properties>
 
   <!-- Those outside the test scope go into the examples' repository. -->
