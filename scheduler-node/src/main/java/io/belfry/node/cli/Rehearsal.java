@@ -63,6 +63,8 @@ public final class Rehearsal {
     for (String command : COMMANDS) {
       allRan &= Main.run(environment, command.split(" ", -1)) == ExitCode.OK;
     }
+    // The stand-in speaks no TLS, but a handshake that fails loads much of what one needs.
+    Main.run(environment, "get", "a", "--tls");
     System.exit(allRan ? 0 : 1);
   }
 
