@@ -4,15 +4,18 @@ import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
 import static io.belfry.node.cli.ServerKeys.VERBOSE;
 import static io.belfry.node.dev.DevServers.HOST;
 
+import com.google.common.net.HostAndPort;
 import io.belfry.client.worker.Worker;
 import io.belfry.node.DataFolder;
 import io.belfry.node.Node;
 import io.belfry.node.NodeSettings;
 import io.belfry.node.Ports;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.output.Terminal;
 import io.belfry.node.cluster.ZooKeeperSettings;
 import io.belfry.node.dev.DevServers;
+import io.belfry.node.dev.OutsideListener;
 import io.belfry.node.limits.Limits;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.security.SecuritySettings;
@@ -21,6 +24,7 @@ import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 
 /** {@code belfry dev}. */
 final class DevCommand {
@@ -33,10 +37,22 @@ final class DevCommand {
           "P",
           "gRPC is on P, HTTP on P+1, Kafka on P+2 and ZooKeeper on P+3. Default: 7420.");
   private static final Key NO_NODE = Key.toggle("no-node", "Start only Kafka and ZooKeeper.");
+  private static final Key LISTEN =
+      Key.text(
+          "listen",
+          "ADDRESS",
+          "Where gRPC and HTTP listen, as in a container. Needs --insecure. Default: 127.0.0.1.");
+  private static final Key ADVERTISE_KAFKA =
+      Key.text(
+          "advertise-kafka",
+          "HOST:PORT",
+          "Kafka also listens there on P+4, for clients that reach that port at this address.");
 
   private final Terminal terminal;
   private final Path data;
   private final int port;
+  private final String listen;
+  private final Optional<OutsideListener> outside;
   private final String defaultZone;
   private final boolean withNode;
   private final boolean verbose;
@@ -45,7 +61,17 @@ final class DevCommand {
     var values = invocation.values();
     terminal = invocation.terminal();
     data = values.path(DATA).orElse(Path.of(".belfry", "dev"));
-    port = ServerKeys.port(values, PORT, 4);
+    port = ServerKeys.port(values, PORT, values.has(ADVERTISE_KAFKA) ? 5 : 4);
+    listen = values.parsed(LISTEN, ServerKeys::host).orElse(HOST);
+    if (!listen.equals(HOST) && !values.isOn(SecurityKeys.INSECURE)) {
+      throw values.bad(
+          LISTEN,
+          "dev checks nobody's identity; to let anybody at " + listen + " in, add --insecure");
+    }
+    outside =
+        values
+            .parsed(ADVERTISE_KAFKA, DevCommand::hostAndPort)
+            .map(address -> new OutsideListener(HostAndPort.fromParts(listen, port + 4), address));
     defaultZone = ServerKeys.defaultZone(values);
     withNode = !values.isOn(NO_NODE);
     verbose = values.isOn(VERBOSE);
@@ -55,23 +81,31 @@ final class DevCommand {
     return new Command(
             "dev",
             "Run Kafka, ZooKeeper, a node and a worker in one process.",
-            "All listen on loopback only, and schedules survive a restart.")
-        .settings(DATA, PORT, NO_NODE, DEFAULT_ZONE, VERBOSE)
+            "All listen on loopback unless told otherwise, and schedules survive a restart.")
+        .settings(
+            DATA,
+            PORT,
+            NO_NODE,
+            DEFAULT_ZONE,
+            LISTEN,
+            ADVERTISE_KAFKA,
+            SecurityKeys.INSECURE,
+            VERBOSE)
         .examples("belfry dev", "belfry dev --data /tmp/trial --port 8420", "belfry dev --no-node")
         .does(invocation -> Lifetime.run(new DevCommand(invocation)::run));
   }
 
   private void run(Lifetime lifetime) throws InterruptedException {
     if (withNode) {
-      Ports.requireFree(HOST, port, "gRPC");
-      Ports.requireFree(HOST, port + 1, "HTTP");
+      Ports.requireFree(listen, port, "gRPC");
+      Ports.requireFree(listen, port + 1, "HTTP");
     }
     // The log is in the data folder, so find out first that the folder is ours to write to.
     DevServers.check(data, port + 2, port + 3);
     DataFolder.lock(data).close();
     Logging.toFile(data.resolve("dev.log"), verbose);
 
-    var servers = lifetime.add(DevServers.start(data, port + 2, port + 3, withNode));
+    var servers = lifetime.add(DevServers.start(data, port + 2, port + 3, withNode, outside));
     if (!withNode) {
       announce(
           servers,
@@ -81,9 +115,12 @@ final class DevCommand {
     }
     Node node = lifetime.add(Node.start(nodeSettings(servers)));
     lifetime.add(startWorker(servers));
-    terminal.line("gRPC       " + HOST + ":" + port);
-    terminal.line("Metrics    http://" + HOST + ":" + (port + 1) + "/metrics");
-    String server = port == NodeSettings.DEFAULT_PORT ? "" : " --server " + HOST + ":" + port;
+    terminal.line("gRPC       " + HostAndPort.fromParts(listen, port));
+    terminal.line("Metrics    http://" + HostAndPort.fromParts(listen, port + 1) + "/metrics");
+    String server =
+        port == NodeSettings.DEFAULT_PORT
+            ? ""
+            : " --server " + HostAndPort.fromParts(ownHost(), port);
     announce(servers, "belfry create hello --when \"every 1s\" --handler echo" + server);
     node.awaitStop();
   }
@@ -93,8 +130,8 @@ final class DevCommand {
         new KafkaSettings(servers.kafka(), new Topics(Topics.DEFAULT_PREFIX), Map.of()),
         ZooKeeperSettings.open(servers.zookeeper()),
         data.resolve("node"),
-        HOST,
-        HOST,
+        listen,
+        ownHost(),
         port,
         NodeSettings.DEV_SHARDS,
         /* publishers= */ 1,
@@ -102,7 +139,23 @@ final class DevCommand {
         NodeSettings.DEFAULT_MAX_CLOCK_SKEW,
         /* createTargetTopics= */ true,
         Limits.defaults(),
-        SecuritySettings.NONE);
+        listen.equals(HOST) ? SecuritySettings.NONE : SecuritySettings.INSECURE);
+  }
+
+  private String ownHost() {
+    return ServerKeys.isWildcard(listen) ? HOST : listen;
+  }
+
+  private static HostAndPort hostAndPort(String text) {
+    try {
+      var address = HostAndPort.fromString(text.strip());
+      if (address.getPortOrDefault(0) > 0 && !ServerKeys.isWildcard(address.getHost())) {
+        return HostAndPort.fromParts(ServerKeys.host(address.getHost()), address.getPort());
+      }
+    } catch (IllegalArgumentException malformed) {
+      // Refused below, in words that say what is wanted.
+    }
+    throw Scalars.wrong(text, "HOST:PORT, such as localhost:9092,");
   }
 
   private static Worker startWorker(DevServers servers) {

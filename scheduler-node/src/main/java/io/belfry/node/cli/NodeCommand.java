@@ -3,7 +3,6 @@ package io.belfry.node.cli;
 import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
 
 import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import io.belfry.node.Node;
 import io.belfry.node.NodeSettings;
 import io.belfry.node.cli.input.Key;
@@ -83,10 +82,9 @@ final class NodeCommand {
     KafkaSettings kafka = KafkaKeys.read(values);
     ZooKeeperSettings zookeeper = ZooKeeperKeys.read(values);
     int port = ServerKeys.port(values, PORT, 2);
-    String listen = values.parsed(LISTEN, NodeCommand::host).orElse("127.0.0.1");
-    String advertise = values.parsed(ADVERTISE, NodeCommand::host).orElse(listen);
-    if (InetAddresses.isInetAddress(advertise)
-        && InetAddresses.forString(advertise).isAnyLocalAddress()) {
+    String listen = values.parsed(LISTEN, ServerKeys::host).orElse("127.0.0.1");
+    String advertise = values.parsed(ADVERTISE, ServerKeys::host).orElse(listen);
+    if (ServerKeys.isWildcard(advertise)) {
       throw values.bad(
           ADVERTISE,
           "other nodes cannot reach this one at " + advertise + "; give its host name or address");
@@ -109,13 +107,6 @@ final class NodeCommand {
         /* createTargetTopics= */ false,
         LimitKeys.read(values),
         SecurityKeys.ofNode(values));
-  }
-
-  private static String host(String text) {
-    if (!text.matches("[\\w.-]+") && !InetAddresses.isInetAddress(text)) {
-      throw Scalars.wrong(text, "a host name or address, without a port,");
-    }
-    return text;
   }
 
   private static int publishers(String text) {

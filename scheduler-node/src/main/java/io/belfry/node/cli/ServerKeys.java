@@ -1,8 +1,10 @@
 package io.belfry.node.cli;
 
+import com.google.common.net.InetAddresses;
 import io.belfry.core.recurrence.Zones;
 import io.belfry.node.NodeSettings;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.input.Values;
 
 /** The settings that several of the server commands have. */
@@ -19,6 +21,18 @@ final class ServerKeys {
   /** The first of this many consecutive ports. */
   static int port(Values values, Key key, int count) {
     return values.number(key, 1, MAX_PORT - count + 1).orElse(NodeSettings.DEFAULT_PORT);
+  }
+
+  static String host(String text) {
+    if (!text.matches("[\\w.-]+") && !InetAddresses.isInetAddress(text)) {
+      throw Scalars.wrong(text, "a host name or address, without a port,");
+    }
+    return text;
+  }
+
+  /** Whether it stands for all of a machine's addresses, and so names none. */
+  static boolean isWildcard(String host) {
+    return InetAddresses.isInetAddress(host) && InetAddresses.forString(host).isAnyLocalAddress();
   }
 
   static String defaultZone(Values values) {

@@ -5,13 +5,13 @@ import io.belfry.node.DataFolder;
 import io.belfry.node.Ports;
 import io.belfry.node.StartupException;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** The two servers of {@code belfry dev}. What they acknowledge survives a crash or power loss. */
 public final class DevServers implements AutoCloseable {
-  /** The only address that the embedded servers listen on. They check nobody's identity. */
+  /** Where the embedded servers listen. They check nobody's identity. */
   public static final String HOST = "127.0.0.1";
 
   private static final String KAFKA_FOLDER = "kafka";
@@ -35,6 +35,20 @@ public final class DevServers implements AutoCloseable {
    */
   public static DevServers start(
       Path data, int kafkaPort, int zookeeperPort, boolean forgetZooKeeper) {
+    return start(data, kafkaPort, zookeeperPort, forgetZooKeeper, Optional.empty());
+  }
+
+  /**
+   * As {@link #start(Path, int, int, boolean)}, with a second listener on Kafka if one is given.
+   */
+  public static DevServers start(
+      Path data,
+      int kafkaPort,
+      int zookeeperPort,
+      boolean forgetZooKeeper,
+      Optional<OutsideListener> outside) {
+    outside.ifPresent(
+        second -> Ports.requireFree(second.bound().getHost(), second.bound().getPort(), "Kafka"));
     check(data, kafkaPort, zookeeperPort);
     var folder = DataFolder.lock(data);
     var zookeeper =
@@ -43,7 +57,11 @@ public final class DevServers implements AutoCloseable {
                 EmbeddedZooKeeper.start(data.resolve("zookeeper"), zookeeperPort, forgetZooKeeper));
     EmbeddedKafka kafka = null;
     try {
-      kafka = EmbeddedKafka.start(data.resolve(KAFKA_FOLDER), kafkaPort, Map.of());
+      kafka =
+          EmbeddedKafka.start(
+              data.resolve(KAFKA_FOLDER),
+              kafkaPort,
+              config -> outside.ifPresent(second -> second.addTo(config)));
       return new DevServers(folder, kafka, zookeeper.join());
     } catch (RuntimeException e) {
       if (kafka != null) {

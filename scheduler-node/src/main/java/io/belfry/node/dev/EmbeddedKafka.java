@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -42,9 +43,13 @@ public final class EmbeddedKafka implements AutoCloseable {
    * @param properties broker properties that override ours
    */
   public static EmbeddedKafka start(Path folder, int port, Map<String, String> properties) {
+    return start(folder, port, config -> config.putAll(properties));
+  }
+
+  static EmbeddedKafka start(Path folder, int port, Consumer<Map<String, String>> adjust) {
     try {
       var controller = new Controller(Uuid.randomUuid().toString(), Ports.anyFree(HOST));
-      return join(controller, CONTROLLER_ID, folder, port, properties);
+      return launch(controller, CONTROLLER_ID, folder, port, adjust);
     } catch (IOException e) {
       throw DevServers.failure("Kafka", folder, e);
     }
@@ -56,11 +61,16 @@ public final class EmbeddedKafka implements AutoCloseable {
    */
   public static EmbeddedKafka join(
       Controller controller, int id, Path folder, int port, Map<String, String> properties) {
+    return launch(controller, id, folder, port, config -> config.putAll(properties));
+  }
+
+  private static EmbeddedKafka launch(
+      Controller controller, int id, Path folder, int port, Consumer<Map<String, String>> adjust) {
     Ports.requireFree(HOST, port, "Kafka");
     Path logs = KafkaFolder.requireUsable(folder);
     var config = tuning();
     config.putAll(identity(id, logs, port, controller.port()));
-    config.putAll(properties);
+    adjust.accept(config);
     KafkaRaftServer server = null;
     try {
       String clusterId = KafkaFolder.prepare(logs, id, controller.clusterId());

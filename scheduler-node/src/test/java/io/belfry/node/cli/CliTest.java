@@ -31,6 +31,10 @@ class CliTest {
           craete,x | unknown command "craete"; did you mean "create"?
           create,x,--hanlder,h | unknown option "--hanlder"; did you mean "--handler"?
           --server,a:1,list | options go after the command
+          dev,--listen,0.0.0.0 | --listen: dev checks nobody's identity
+          dev,--advertise-kafka,localhost | --advertise-kafka: expected HOST:PORT
+          dev,--advertise-kafka,0.0.0.0:9092 | --advertise-kafka: expected HOST:PORT
+          worker,--log-format,xml | --log-format: expected one of text, json
           get | missing required parameter: 'NAME'
           create,x,--when,every,5s | unexpected argument "5s"
           create,x,--handler,h,--when, | --when: a value is required
