@@ -8,7 +8,9 @@ import io.belfry.node.StartupException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -43,13 +45,17 @@ final class Workspace {
     }
   }
 
-  static Path write(Path file, String text) {
+  static Path write(Path file, String text, OpenOption... options) {
     try {
       Files.createDirectories(file.getParent());
-      return Files.writeString(file, text);
+      return Files.writeString(file, text, options);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static void append(Path file, String text) {
+    write(file, text, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
   static String read(Path file) {
