@@ -1,5 +1,6 @@
 package io.belfry.node.history;
 
+import org.apache.kafka.clients.admin.Config;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -51,13 +52,21 @@ final class HistoryTopic implements AutoCloseable {
     var resource = new ConfigResource(ConfigResource.Type.TOPIC, name);
     var topic = requireNonNull(admin.describeTopics(List.of(name)).topicNameValues().get(name));
     var config = requireNonNull(admin.describeConfigs(List.of(resource)).values().get(resource));
-    var retention = config.thenApply(all -> all.get(TopicConfig.RETENTION_MS_CONFIG).value());
+    var retention = config.thenApply(HistoryTopic::retentionMillis);
     return topic
         .toCompletionStage()
         .thenCombine(
             retention.toCompletionStage(),
-            (found, millis) -> new Description(found.topicId(), Long.parseLong(millis)))
+            (found, millis) -> new Description(found.topicId(), millis))
         .toCompletableFuture();
+  }
+
+  /** Some managed services hide it. Kafka's default then stands in, as it is ours too. */
+  static long retentionMillis(Config config) {
+    var setting = config.get(TopicConfig.RETENTION_MS_CONFIG);
+    return setting == null || setting.value() == null
+        ? Duration.ofDays(7).toMillis()
+        : Long.parseLong(setting.value());
   }
 
   /** By shard. Each stops at the first open transaction. */
