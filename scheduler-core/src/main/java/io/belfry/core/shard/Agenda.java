@@ -9,9 +9,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The order in which an owner looks at its schedules: those that are on time first, then those that
@@ -22,9 +23,9 @@ final class Agenda {
   private static final long ON_TIME_MILLIS = 1_000;
 
   private final ScheduleTable schedules;
-  private final Line onTime = new Line(1);
-  private final Line behind = new Line(2);
-  private final Line toReplan = new Line(4);
+  final Line onTime = new Line(1);
+  final Line behind = new Line(2);
+  final Line toReplan = new Line(4);
   private final Map<String, ObjectLinkedOpenHashSet<Entry>> heldByTopic = new HashMap<>();
   private final Map<String, ObjectLinkedOpenHashSet<Entry>> heldByQueue = new HashMap<>();
   private final Set<Entry> heldOtherwise = new HashSet<>();
@@ -57,24 +58,10 @@ final class Agenda {
 
   /** Starts a round. What was on time in the last one and did not fit is now behind. */
   void gather(long now) {
-    for (Entry entry; (entry = onTime.poll()) != null; ) {
-      behind.add(entry);
-    }
+    onTime.drain(behind::add);
     for (Entry entry; (entry = schedules.timers.pollDue(now)) != null; ) {
       (entry.wake() >= now - ON_TIME_MILLIS ? onTime : behind).add(entry);
     }
-  }
-
-  @Nullable Entry pollOnTime() {
-    return onTime.poll();
-  }
-
-  @Nullable Entry pollBehind() {
-    return behind.poll();
-  }
-
-  @Nullable Entry pollToReplan() {
-    return toReplan.poll();
   }
 
   /** Looks at these soon, as the times that they wait for may be wrong. */
@@ -100,13 +87,15 @@ final class Agenda {
     return List.copyOf(heldByQueue.keySet());
   }
 
-  @Nullable Entry pollCrowded(String queue) {
+  /** As {@link Line#serve}, for the schedule that has waited longest for this queue. */
+  boolean serveCrowded(String queue, Consumer<Entry> work) {
     var held = heldByQueue.get(queue);
     if (held == null || held.isEmpty()) {
       heldByQueue.remove(queue);
-      return null;
+      return false;
     }
-    return held.removeFirst();
+    work.accept(held.removeFirst());
+    return true;
   }
 
   /** Lets go of a deleted schedule. */
@@ -150,11 +139,7 @@ final class Agenda {
     releaseTopics(topic -> true);
     heldByQueue.values().forEach(held -> held.forEach(this::rearm));
     heldOtherwise.forEach(this::rearm);
-    for (Line line : List.of(onTime, behind, toReplan)) {
-      for (Entry entry; (entry = line.poll()) != null; ) {
-        rearm(entry);
-      }
-    }
+    List.of(onTime, behind, toReplan).forEach(line -> line.drain(this::rearm));
   }
 
   void rearm(Entry entry) {
@@ -167,15 +152,15 @@ final class Agenda {
   }
 
   /** A queue that holds each schedule once, and passes over those deleted meanwhile. */
-  private static final class Line {
+  static final class Line {
     private final Turns<Namespaces.Use, Entry> entries = new Turns<>();
     private final byte bit;
 
-    Line(int bit) {
+    private Line(int bit) {
       this.bit = (byte) bit;
     }
 
-    void add(Entry entry) {
+    private void add(Entry entry) {
       if ((entry.lines & bit) == 0) {
         entry.lines |= bit;
         entries.add(entry.namespace, entry);
@@ -186,14 +171,24 @@ final class Agenda {
       return entries.isEmpty();
     }
 
-    @Nullable Entry poll() {
-      for (Entry entry; (entry = entries.poll()) != null; ) {
-        entry.lines ^= bit;
-        if (entry.exists()) {
-          return entry;
-        }
+    /** Hands the next schedule to the work, which returns its cost. False if there is none. */
+    boolean serve(ToLongFunction<Entry> work) {
+      return entries.serve(
+              entry -> {
+                entry.lines ^= bit;
+                return entry.exists() ? work.applyAsLong(entry) : 0;
+              })
+          != null;
+    }
+
+    private void drain(Consumer<Entry> into) {
+      while (!isEmpty()) {
+        serve(
+            entry -> {
+              into.accept(entry);
+              return 0;
+            });
       }
-      return null;
     }
   }
 }

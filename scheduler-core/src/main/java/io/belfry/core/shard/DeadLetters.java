@@ -1,7 +1,5 @@
 package io.belfry.core.shard;
 
-import static java.util.Objects.requireNonNull;
-
 import io.belfry.core.shard.DeadLetterTable.Slot;
 import io.belfry.internal.v1.DeadLetter;
 import io.belfry.internal.v1.OpenRun;
@@ -22,10 +20,12 @@ public final class DeadLetters {
 
   private final DeadLetterTable table;
   private final Transaction transaction;
+  private final long maxBytes;
 
   DeadLetters(Context context) {
     this.table = context.state().deadLetters;
     this.transaction = context.transaction();
+    this.maxBytes = Math.min(MAX_BYTES, context.room().forDeadLetters());
   }
 
   /** Orders dead letters by schedule, then by due time. */
@@ -44,8 +44,8 @@ public final class DeadLetters {
     }
     var letter = DeadLetter.newBuilder().setEvent(end).setRun(run).setSchedule(schedule).build();
     while (table.byKey.size() >= MAX_COUNT
-        || table.bytes() + letter.getSerializedSize() > MAX_BYTES) {
-      remove(requireNonNull(table.timers.peekDue(Timers.NEVER - 1)));
+        || (table.bytes() > 0 && table.bytes() + letter.getSerializedSize() > maxBytes)) {
+      remove(table.firstToDrop());
     }
     transaction.putDeadLetter(table.freeSlot(), letter);
   }

@@ -192,16 +192,16 @@ final class DueTimes {
   }
 
   private Step overlap(Timetable timetable, Occurrence next, long busyUntil, String detail) {
-    boolean full = !visit.context.room().mayWait(visit.entry, cursor.getWaitingCount(), 1);
+    boolean full = false;
     switch (visit.policy().overlap()) {
-      case OVERLAP_POLICY_BUFFER_ONE -> full |= waiting.hasScheduled();
+      case OVERLAP_POLICY_BUFFER_ONE -> full = waiting.hasScheduled();
       case OVERLAP_POLICY_BUFFER_ALL -> {}
       case OVERLAP_POLICY_REPLACE -> replaceAll(next);
       default -> {
         return skipThrough(timetable, busyUntil, SkipReason.SKIP_REASON_OVERLAP, detail);
       }
     }
-    if (full) {
+    if (full || !visit.context.room().mayWait(visit.entry, cursor.getWaitingCount(), 1)) {
       return skipThrough(timetable, busyUntil, SkipReason.SKIP_REASON_BUFFER_FULL, "");
     }
     waiting.add(accept(next));

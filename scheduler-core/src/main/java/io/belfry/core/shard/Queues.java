@@ -3,6 +3,7 @@ package io.belfry.core.shard;
 import static io.belfry.wire.InvalidFieldException.quote;
 
 import com.google.rpc.Code;
+import io.belfry.core.fair.Share;
 import io.belfry.internal.v1.Letter;
 import io.belfry.internal.v1.QueueState;
 import io.belfry.v1.Queue;
@@ -58,8 +59,10 @@ record Queues(Context context) {
     if (changed.equals(old)) {
       return;
     }
-    if (old.getRevision() == 0 && context.state().queues.size() >= MAX_QUEUES) {
-      throw new Refusal(Code.RESOURCE_EXHAUSTED, "10,000 queues have settings already");
+    if (old.getRevision() == 0 && !hasRoomFor(Names.namespaceOf(name))) {
+      throw new Refusal(
+          Code.RESOURCE_EXHAUSTED,
+          "its namespace has its share of the 10,000 queues that can have settings");
     }
     Queue next = changed.toBuilder().setRevision(old.getRevision() + 1).build();
     copy(next);
@@ -98,6 +101,12 @@ record Queues(Context context) {
         .filter(name -> Names.matches(name, namespace, ""))
         .map(this::view)
         .toList();
+  }
+
+  private boolean hasRoomFor(String namespace) {
+    var all = context.state().queues.keySet();
+    long own = all.stream().filter(name -> Names.matches(name, namespace, "")).count();
+    return Share.allows(own + 1, all.size() + 1L, MAX_QUEUES);
   }
 
   private static Queue merge(Queue old, UpdateQueueRequest request) {

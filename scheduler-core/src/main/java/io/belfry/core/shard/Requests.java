@@ -50,8 +50,8 @@ final class Requests {
     Receipt receipt = unwritten.getOrDefault(key, table.get(key));
     if (receipt == null) {
       String namespace = Names.namespaceOf(command.getName());
-      // A delete frees more than its receipt takes.
-      if (command.getAction() != Action.ACTION_DELETE) {
+      if (command.getAction() != Action.ACTION_DELETE
+          && command.getAction() != Action.ACTION_DELETE_CALENDAR) {
         room.requireRequestId(
             command.getName(), countOf(namespace, now), table.size() + unwritten.size());
       }

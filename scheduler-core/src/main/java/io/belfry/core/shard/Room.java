@@ -20,7 +20,14 @@ record Room(ShardState state, Quotas quotas) {
   // Percent of the heap.
   private static final int FOR_SCHEDULES = 50;
   private static final int FOR_RUNS = 10;
-  private static final int FOR_REQUEST_IDS = 12;
+  private static final int FOR_REQUEST_IDS = 15;
+  private static final int FOR_DEAD_LETTERS = 2;
+
+  /** With the schedules: a namespace that can create no more can still have firings wait. */
+  private static final int FOR_WAITING_FIRINGS = FOR_SCHEDULES + 5;
+
+  /** However many others have taken their share, a namespace may have this many open runs. */
+  private static final int LEAST_RUNS = 8;
 
   // Of heap, with their indexes.
   private static final int RUN_BYTES = 700;
@@ -58,7 +65,7 @@ record Room(ShardState state, Quotas quotas) {
 
   /** Refuses to let the schedule or calendar of this name grow past its namespace's share. */
   void requireBytes(String name, long more) {
-    if (!hasBytes(name, more)) {
+    if (!hasBytes(name, more, FOR_SCHEDULES)) {
       throw full(
           Kind.MEMORY,
           "the namespace %s has all the memory that it may; delete schedules, or give every node"
@@ -69,20 +76,32 @@ record Room(ShardState state, Quotas quotas) {
 
   /** Whether more firings can wait in a schedule's cursor. The first always can. */
   boolean mayWait(Entry entry, int waiting, int more) {
-    return waiting + more <= WaitingFirings.MAX && (waiting == 0 || hasBytes(entry.name, 1));
+    return waiting + more <= WaitingFirings.MAX
+        && (waiting == 0 || hasBytes(entry.name, 1, FOR_WAITING_FIRINGS));
   }
 
   /** A queue may hold less than its namespace, so that one without workers leaves it room. */
   boolean mayOpenRun(String queue) {
     long budget = percent(FOR_RUNS) / RUN_BYTES;
-    RunTable runs = state.runs;
-    return Share.allows(2L * runs.ofQueue(queue).open(), runs.size(), budget)
-        && Share.allows(runs.ofQueue(queue).openInNamespace(), runs.size(), budget);
+    var own = state.runs.ofQueue(queue);
+    long all = state.runs.size() + 1L;
+    return own.openInNamespace() < LEAST_RUNS
+        || Share.allows(Math.max(2L * own.open(), own.openInNamespace()) + 1, all, budget);
   }
 
-  /** Refuses to remember another request of a namespace that has made this many lately. */
+  long forDeadLetters() {
+    return percent(FOR_DEAD_LETTERS);
+  }
+
+  /**
+   * Refuses to remember another request of a namespace that has made this many lately. Each
+   * schedule counts as one too, so that its delete need never be refused.
+   */
   void requireRequestId(String name, long own, long all) {
-    if (!Share.allows(Math.min(own, all), all, percent(FOR_REQUEST_IDS) / REQUEST_ID_BYTES)) {
+    if (!Share.allows(
+        Math.min(own, all) + state.namespaces.get(Names.namespaceOf(name)).schedules(),
+        all + state.schedules.size(),
+        percent(FOR_REQUEST_IDS) / REQUEST_ID_BYTES)) {
       throw full(
           Kind.CHANGES,
           "the namespace %s has made more changes within an hour than the nodes can remember; wait,"
@@ -91,12 +110,12 @@ record Room(ShardState state, Quotas quotas) {
     }
   }
 
-  private boolean hasBytes(String name, long more) {
+  private boolean hasBytes(String name, long more, int part) {
     return more <= 0
         || Share.allows(
             state.namespaces.get(Names.namespaceOf(name)).bytes() + more,
             state.namespaces.bytes() + more,
-            percent(FOR_SCHEDULES));
+            percent(part));
   }
 
   private long percent(int part) {

@@ -144,12 +144,13 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
   }
 
   private void requireRoom(Entry entry, int firings) {
-    if (entry.cursor().getWaitingCount() + firings > WaitingFirings.MAX) {
+    if (!context.room().mayWait(entry, entry.cursor().getWaitingCount(), firings)) {
       throw new Refusal(
           Code.RESOURCE_EXHAUSTED,
-          "at most 1,000 firings of " + entry.name + " can wait their turn");
+          "at most 1,000 firings of "
+              + entry.name
+              + " can wait their turn, and fewer once its namespace has all the memory that it may");
     }
-    context.room().requireBytes(entry.name, entry.cursor().getWaitingCount() == 0 ? 0 : firings);
   }
 
   private void walk(Entry entry, long now, Consumer<Walk> news) {

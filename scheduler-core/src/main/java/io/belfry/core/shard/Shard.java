@@ -15,6 +15,7 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +41,9 @@ public final class Shard {
   private static final int UPKEEP_BYTES = 1 << 20;
   private static final int LEAST_SWEEP_BYTES = 64 << 10;
   private static final int MAX_STEPS_PER_SHARE = 8_192;
+
+  /** What a visit costs even if it writes nothing. */
+  private static final int VISIT_BYTES = ON_TIME_BYTES / MAX_STEPS_PER_SHARE;
 
   /** The shard that decides for the whole cluster: calendars, and queues' settings and permits. */
   public static final int HOME = 0;
@@ -152,18 +156,21 @@ public final class Shard {
   /** Does one transaction's worth of what is due. */
   public void fireDue(long now) {
     agenda.gather(now);
+    ToLongFunction<Entry> visit = entry -> visit(entry, now);
     // First, or newcomers would take the room that these have waited for.
     List<String> crowded = agenda.crowdedQueues();
     for (String queue : crowded) {
       share(
           BEHIND_BYTES / crowded.size() + 1,
-          () -> context.room().mayOpenRun(queue) && visit(agenda.pollCrowded(queue), now));
+          () ->
+              context.room().mayOpenRun(queue)
+                  && agenda.serveCrowded(queue, entry -> visit(entry, now)));
     }
-    share(ON_TIME_BYTES, () -> visit(agenda.pollOnTime(), now));
-    share(BEHIND_BYTES, () -> visit(agenda.pollBehind(), now));
+    share(ON_TIME_BYTES, () -> agenda.onTime.serve(visit));
+    share(BEHIND_BYTES, () -> agenda.behind.serve(visit));
     share(BEHIND_BYTES, () -> wakeOneRun(now));
     queueLimits.work(now);
-    share(UPKEEP_BYTES, () -> visit(agenda.pollToReplan(), now));
+    share(UPKEEP_BYTES, () -> agenda.toReplan.serve(visit));
     share(
         UPKEEP_BYTES, () -> requests.forgetOnePage(now) || new DeadLetters(context).forgetOne(now));
     if (!agenda.isBehind() || sweep.isOverdue()) {
@@ -262,10 +269,9 @@ public final class Shard {
     }
   }
 
-  private boolean visit(@Nullable Entry entry, long now) {
-    if (entry == null) {
-      return false;
-    }
+  /** Returns its cost, in bytes of the transaction. */
+  private long visit(Entry entry, long now) {
+    long before = transaction.bytes();
     try {
       Schedule schedule = entry.definition().getSchedule();
       new Walk(context, entry, schedule, now).advance();
@@ -276,7 +282,7 @@ public final class Shard {
       agenda.rearm(entry);
       throw e;
     }
-    return true;
+    return VISIT_BYTES + transaction.bytes() - before;
   }
 
   /** No run times out or is overdue while the report of its end may still be unread. */

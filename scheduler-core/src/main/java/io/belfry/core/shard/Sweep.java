@@ -26,12 +26,16 @@ final class Sweep {
   private long weight;
   private @Nullable Pass pass;
 
+  /** What the last pass wrote again. The estimate of the state can be far too low. */
+  private long rewritten;
+
   /** What is still to be written. A key that is made meanwhile is written anyway. */
   private static final class Pass {
     final long startOffset;
     final Deque<ShardState.Key> others;
     String lastSchedule = "";
     long weight;
+    long rewritten;
 
     Pass(long startOffset, List<ShardState.Key> others) {
       this.startOffset = startOffset;
@@ -61,19 +65,20 @@ final class Sweep {
       return false;
     }
     if (!pass.others.isEmpty()) {
-      transaction.writeAgain(pass.others.remove());
+      pass.rewritten += writeAgain(pass.others.remove());
       return true;
     }
     String name = state.schedules.names().higher(pass.lastSchedule);
     if (name == null) {
       baseOffset = pass.startOffset;
       weight = pass.weight;
+      rewritten = pass.rewritten;
       pass = null;
       transaction.writeAgain(new ShardState.Key(Kind.PROGRESS, ""));
       return false;
     }
-    transaction.writeAgain(new ShardState.Key(Kind.DEFINITION, name));
-    transaction.writeAgain(new ShardState.Key(Kind.CURSOR, name));
+    pass.rewritten += writeAgain(new ShardState.Key(Kind.DEFINITION, name));
+    pass.rewritten += writeAgain(new ShardState.Key(Kind.CURSOR, name));
     pass.lastSchedule = name;
     return true;
   }
@@ -110,6 +115,13 @@ final class Sweep {
         state.namespaces.bytes()
             + state.deadLetters.bytes()
             + RECORD_WEIGHT * (2 * keys + state.runs.size() + state.requests.size() / 5);
-    return LEAST_WEIGHT + TIMES_THE_STATE * live;
+    return LEAST_WEIGHT + TIMES_THE_STATE * Math.max(live, rewritten);
+  }
+
+  /** Returns its weight. */
+  private long writeAgain(ShardState.Key key) {
+    long before = transaction.bytes();
+    transaction.writeAgain(key);
+    return RECORD_WEIGHT + transaction.bytes() - before;
   }
 }

@@ -27,10 +27,19 @@ class FairTest {
   void usersTakeTurns() {
     var turns = new Turns<Character, String>();
     Stream.of("a1", "a2", "a3", "b1", "c1", "b2").forEach(item -> turns.add(item.charAt(0), item));
-    assertThat(turns.heads()).containsExactly("a1", "b1", "c1");
-    assertThat(turns.peek()).isEqualTo("a1");
-    assertThat(Stream.generate(turns::poll).takeWhile(Objects::nonNull))
+    assertThat(turns.heads()).containsExactlyInAnyOrder("a1", "b1", "c1");
+    assertThat(Stream.generate(() -> turns.serve(item -> 10)).takeWhile(Objects::nonNull))
         .containsExactly("a1", "b1", "c1", "a2", "b2", "a3");
     assertThat(turns.isEmpty()).isTrue();
+  }
+
+  @Test
+  void aCostlyItemIsFollowedByAsMuchOfTheOthers() {
+    var turns = new Turns<Character, String>();
+    Stream.of("a1", "a2", "b1", "b2", "b3", "b4").forEach(item -> turns.add(item.charAt(0), item));
+    assertThat(
+            Stream.generate(() -> turns.serve(item -> item.startsWith("a") ? 30 : 10))
+                .takeWhile(Objects::nonNull))
+        .containsExactly("a1", "b1", "b2", "b3", "a2", "b4");
   }
 }

@@ -15,6 +15,7 @@ import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.v1.Calendar;
+import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleState;
 import io.belfry.wire.Exhausted;
@@ -135,7 +136,7 @@ class QuotaTest {
     IntFunction<Command.Builder> pause = i -> action(Action.ACTION_PAUSE).setRequestId("r" + i);
     int taken = untilRefused(shard, "changes", pause);
 
-    assertThat(taken).isBetween(400, 460);
+    assertThat(taken).isBetween(540, 570);
     shard.accepted(pause.apply(0));
     shard.accepted(creation(toTopic("every 1h").setName("other/job")).setRequestId("r"));
     shard.run(ofHours(2));
@@ -208,6 +209,70 @@ class QuotaTest {
     shard.mendTopics();
     shard.run(ofSeconds(0));
     assertThat(shard.firings).hasSize(6);
+  }
+
+  @Test
+  void aNamespaceThatCatchesUpGetsNoMoreBytesThanAnother() {
+    var shard = new SteppedShard();
+    for (int i = 0; i < 20; i++) {
+      shard.create(large("behind/s" + i, 8_000).setTiming(SteppedShard.timing("every 100ms")));
+    }
+    for (int i = 0; i < 2_000; i++) {
+      shard.create(toTopic(SOON).setName("other/s" + i));
+    }
+    shard.sleep(ofSeconds(60));
+    for (int round = 0; round < 4; round++) {
+      shard.round();
+    }
+    assertThat(
+            shard.firings.stream()
+                .filter(firing -> firing.run().getSchedule().startsWith("other/")))
+        .hasSize(2_000);
+  }
+
+  @Test
+  void deletingEverythingAfterAFloodOfChangesLeavesOthersRoom() {
+    var shard = new SteppedShard(MIB, ANY, ANY);
+    int made =
+        untilRefused(shard, "memory", i -> creation(large("default/s" + i, 0)).setRequestId("c"));
+    untilRefused(
+        shard,
+        "changes",
+        i -> action(Action.ACTION_PAUSE).setName("default/s0").setRequestId("p" + i));
+    for (int i = 0; i < made; i++) {
+      shard.accepted(action(Action.ACTION_DELETE).setName("default/s" + i).setRequestId("d"));
+    }
+    shard.accepted(creation(large("other/job", 0)).setRequestId("c"));
+  }
+
+  @Test
+  void aNamespaceCanRunHoweverManyOthersHaveStalled() {
+    var shard = new SteppedShard(MIB, ANY, ANY);
+    var allow = SteppedShard.policies().setOverlap(OverlapPolicy.OVERLAP_POLICY_ALLOW);
+    for (int i = 0; i < 12; i++) {
+      shard.create(toHandler("every 100ms", allow).setName("stalled" + i + "/job"));
+      shard.run(ofSeconds(20));
+    }
+    shard.create(toHandler("in 1s"));
+    shard.run(ofSeconds(1));
+    assertThat(shard.get().getStatus().getOpenRuns()).isOne();
+  }
+
+  @Test
+  void deadLettersMakeRoomAtTheCostOfTheNamespaceThatHasMost() {
+    var shard = new SteppedShard(4 * MIB, ANY, ANY);
+    var once = toHandler("never", SteppedShard.policies().setMaxAttempts(1));
+    shard.create(once);
+    shard.create(
+        once.clone().setName("loud/job").setPayload(ByteString.copyFrom(new byte[10_000])));
+    for (int i = 0; i < 30; i++) {
+      shard.accepted(
+          action(Action.ACTION_TRIGGER).setName(i == 0 ? SteppedShard.NAME : "loud/job"));
+      shard.endLast(Outcome.OUTCOME_FAILED);
+      shard.run(ofSeconds(1));
+    }
+    assertThat(shard.get().getStatus().getDeadLetters()).isOne();
+    assertThat(shard.state.deadLetterCount()).isBetween(8, 10);
   }
 
   private static Schedule.Builder large(String name, int bytes) {

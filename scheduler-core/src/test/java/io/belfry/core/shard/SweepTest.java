@@ -13,6 +13,7 @@ import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Outcome;
 import io.belfry.v1.Calendar;
+import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.Queue;
 import io.belfry.v1.UpdateQueueRequest;
 import java.util.HexFormat;
@@ -65,6 +66,21 @@ class SweepTest {
       shard.run(ofSeconds(1));
     }
     assertThat(shard.base()).isZero();
+  }
+
+  @Test
+  void comesToRestThoughOpenRunsAreLargerThanUsual() {
+    shard.create(toHandler("never", policies().setOverlap(OverlapPolicy.OVERLAP_POLICY_ALLOW)));
+    for (int i = 0; i < 900; i++) {
+      shard.accepted(action(Action.ACTION_TRIGGER).setRequestId("r" + i).setActor("a".repeat(400)));
+    }
+    for (int round = 0; round < 50; round++) {
+      shard.round();
+    }
+    int before = shard.log.size();
+    shard.round();
+    assertThat(shard.base()).isPositive();
+    assertThat(shard.log).as("only the progress is written").hasSize(before + 1);
   }
 
   private void makeEveryKindOfRecord() {

@@ -1,6 +1,5 @@
 package io.belfry.node.history;
 
-import org.apache.kafka.clients.admin.Config;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Maps;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.Consumer;

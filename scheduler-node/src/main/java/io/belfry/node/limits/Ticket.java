@@ -30,7 +30,11 @@ final class Ticket extends ServerStreamTracer {
 
   /** False if the caller may not have it. */
   synchronized boolean borrow(Budget budget, long amount) {
-    if (ended || !budget.take(caller, amount)) {
+    if (ended) {
+      // Nobody would give it back, and gRPC drops what such a call still sends.
+      return true;
+    }
+    if (!budget.take(caller, amount)) {
       return false;
     }
     borrowed.merge(budget, amount, Long::sum);

@@ -26,6 +26,7 @@ final class Mailbox {
 
   private final int shard;
   private final Turns<String, Request> waiting = new Turns<>();
+  private @Nullable Request first;
   private int count;
   private boolean open;
 
@@ -50,11 +51,14 @@ final class Mailbox {
   }
 
   synchronized @Nullable Request peek() {
-    return waiting.peek();
+    if (first == null) {
+      first = waiting.serve(request -> request.commands().size());
+    }
+    return first;
   }
 
   synchronized void removeFirst() {
-    waiting.poll();
+    first = null;
     count--;
   }
 
@@ -67,8 +71,8 @@ final class Mailbox {
     var turnedAway = new ArrayList<>(unanswered);
     synchronized (this) {
       open = false;
-      for (; count > 0; count--) {
-        turnedAway.add(waiting.poll());
+      for (Request request; (request = peek()) != null; removeFirst()) {
+        turnedAway.add(request);
       }
     }
     turnedAway.forEach(request -> request.answer().completeExceptionally(notOwner()));
