@@ -18,8 +18,6 @@ import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Makes channels with a client's credentials, and keeps those in step with their files. */
@@ -31,7 +29,7 @@ final class Connector implements ClientInterceptor {
   private final @Nullable TlsFiles tls;
   private final @Nullable Reloaded<String> fileToken;
   private final @Nullable String fixedToken;
-  private final List<ManagedChannel> channels = new CopyOnWriteArrayList<>();
+
   private volatile long readAt = System.nanoTime();
 
   /** Throws {@link InvalidFieldException} for a file that is missing or wrong. */
@@ -70,41 +68,41 @@ final class Connector implements ClientInterceptor {
 
   ManagedChannel connect(String address) {
     String target = "dns:///" + address.replace("[", "%5B").replace("]", "%5D");
-    var channel =
-        Grpc.newChannelBuilder(
-                target,
-                tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials(true))
-            .keepAliveTime(10, SECONDS)
-            .keepAliveTimeout(5, SECONDS)
-            .keepAliveWithoutCalls(true)
-            .maxInboundMessageSize(MAX_MESSAGE_BYTES)
-            .intercept(new TraceParents(), this)
-            .disableRetry()
-            .disableServiceConfigLookUp()
-            .build();
-    channels.add(channel);
-    return channel;
+    return Grpc.newChannelBuilder(
+            target,
+            tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials(true))
+        .keepAliveTime(10, SECONDS)
+        .keepAliveTimeout(5, SECONDS)
+        .keepAliveWithoutCalls(true)
+        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+        .intercept(new TraceParents(), this)
+        .disableRetry()
+        .disableServiceConfigLookUp()
+        .build();
   }
 
-  /** Reads the files now. False if none holds an identity, so that a refusal is final. */
-  synchronized boolean renew() {
+  /** Whether a file holds the identity, so that a refusal may not be final. */
+  boolean canRenew() {
+    return fileToken != null || credentials.certificate != null;
+  }
+
+  boolean isRefreshDue() {
+    return System.nanoTime() - readAt > READ_EVERY;
+  }
+
+  /** Reads the files now. Returns whether those for TLS have changed. */
+  boolean refresh() {
     readAt = System.nanoTime();
     if (fileToken != null) {
       fileToken.refresh();
     }
-    if (tls != null && tls.refresh()) {
-      // A certificate is shown only as a connection begins. Calls under way keep the old one.
-      channels.forEach(ManagedChannel::enterIdle);
-    }
-    return fileToken != null || credentials.certificate != null;
+    return tls != null && tls.refresh();
   }
 
   @Override
   public <Q, A> ClientCall<Q, A> interceptCall(
       MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-    if (System.nanoTime() - readAt > READ_EVERY) {
-      renew();
-    }
+
     String authorization = authorization();
     ClientCall<Q, A> call = next.newCall(method, options);
     if (authorization == null) {

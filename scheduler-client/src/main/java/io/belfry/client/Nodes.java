@@ -8,6 +8,7 @@ import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +25,8 @@ final class Nodes implements AutoCloseable {
 
   private final Connector connector;
   private final List<String> addresses;
-  private final List<ManagedChannel> channels;
+  private volatile List<ManagedChannel> channels;
+  private final List<ManagedChannel> replaced = new ArrayList<>();
   private final AtomicInteger current = new AtomicInteger();
 
   Nodes(String servers, Credentials credentials) {
@@ -67,6 +69,9 @@ final class Nodes implements AutoCloseable {
   }
 
   ManagedChannel channel(int node) {
+    if (connector.isRefreshDue()) {
+      renewCredentials();
+    }
     return channels.get(node);
   }
 
@@ -81,9 +86,16 @@ final class Nodes implements AutoCloseable {
     return addresses.get(node);
   }
 
-  /** See {@link Connector#renew}. */
-  boolean renewCredentials() {
-    return connector.renew();
+  /** Reads the credentials' files now. Returns whether that can change a refusal. */
+  synchronized boolean renewCredentials() {
+    if (connector.refresh() && !isClosed()) {
+      // Even a new connection of an old channel would resume the old certificate's session.
+      replaced.removeIf(ManagedChannel::isTerminated);
+      replaced.addAll(channels);
+      channels = addresses.stream().map(connector::connect).toList();
+      replaced.forEach(ManagedChannel::shutdown);
+    }
+    return connector.canRenew();
   }
 
   /** Why a call failed, in words. */
@@ -106,7 +118,7 @@ final class Nodes implements AutoCloseable {
     }
   }
 
-  boolean isClosed() {
+  synchronized boolean isClosed() {
     return channels.get(0).isShutdown();
   }
 
@@ -140,7 +152,8 @@ final class Nodes implements AutoCloseable {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    replaced.forEach(ManagedChannel::shutdownNow);
     channels.forEach(ManagedChannel::shutdownNow);
   }
 

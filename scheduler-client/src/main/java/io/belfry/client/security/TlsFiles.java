@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509ExtendedTrustManager;
 import org.jspecify.annotations.Nullable;
 
 /** One end's TLS, from PEM files. After a refresh, new connections use what the files hold now. */
@@ -59,7 +60,7 @@ public final class TlsFiles {
   }
 
   /** It also checks a server's name. */
-  public TrustManager trustManager() {
+  public X509ExtendedTrustManager trustManager() {
     return trust;
   }
 

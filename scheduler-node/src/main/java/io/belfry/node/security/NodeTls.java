@@ -33,7 +33,7 @@ final class NodeTls {
     var credentials = TlsServerCredentials.newBuilder().keyManager(files.keyManager());
     if (settings.ca() != null) {
       credentials
-          .trustManager(files.trustManager())
+          .trustManager(new UnnamedAuthorities(files.trustManager()))
           .clientAuth(settings.clientsMustShow() ? ClientAuth.REQUIRE : ClientAuth.OPTIONAL);
     }
     return credentials.build();

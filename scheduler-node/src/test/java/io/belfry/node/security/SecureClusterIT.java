@@ -22,6 +22,8 @@ import io.belfry.node.testing.TestCluster.Member;
 import io.belfry.v1.Event;
 import io.belfry.v1.ListEventsRequest;
 import io.belfry.v1.RunState;
+import io.grpc.Grpc;
+import io.grpc.TlsChannelCredentials;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -238,6 +240,16 @@ class SecureClusterIT extends IsolationCases {
         .untilAsserted(robot::cluster);
     var everyShard = range(0, 40).mapToObj(i -> idle("ours/rotated" + i)).toList();
     assertThat(robot.createAll(everyShard)).allMatch(result -> result.getStatus().getCode() == 0);
+
+    // Unlike ours, a plain client picks its certificate by the authorities that the server names.
+    var plain =
+        TlsChannelCredentials.newBuilder()
+            .trustManager(newCa.toFile())
+            .keyManager(file("rotating.crt").toFile(), file("rotating.key").toFile());
+    var channel = Grpc.newChannelBuilder(secure.address(), plain.build()).build();
+    try (var client = Belfry.over(channel, "plain")) {
+      assertThat(client.cluster().getCaller().getName()).isEqualTo("cert:robot");
+    }
   }
 
   @Test
