@@ -96,6 +96,9 @@ spec:
   value: /etc/belfry/client/ca.crt
 - name: BELFRY_TOKEN_FILE
   value: /etc/belfry/client/token
+{{- /* Once given, it also covers connecting, which on a busy host takes longer than a command waits. */}}
+- name: BELFRY_REQUEST_TIMEOUT
+  value: 30s
 {{- end }}
 
 {{- define "belfry.clientMounts" -}}

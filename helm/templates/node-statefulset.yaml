@@ -59,6 +59,8 @@ spec:
               value: /etc/belfry/secrets/ca.crt
             - name: BELFRY_TOKEN_FILE
               value: /etc/belfry/secrets/admin-token
+            - name: BELFRY_REQUEST_TIMEOUT
+              value: 30s
             {{- with $node.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
