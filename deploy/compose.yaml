@@ -32,7 +32,7 @@ x-node: &node
   depends_on: [kafka, zookeeper]
   healthcheck:
     # The image has no HTTP client.
-    test: [CMD, bash, -c, 'exec 3<>/dev/tcp/$$BELFRY_ADVERTISE/$$(($${BELFRY_PORT:-7420} + 1)) && printf "GET /readyz HTTP/1.0\r\n\r\n" >&3 && grep -q "^HTTP/1.1 200" <&3']
+    test: [CMD, bash, -c, 'exec 3<>/dev/tcp/$$BELFRY_ADVERTISE/$$(($${BELFRY_PORT:-7420} + 1)) && printf "GET /readyz HTTP/1.0\r\n\r\n" >&3 && grep -q "^HTTP/1.. 200" <&3']
     interval: 3s
     start_period: 3m
 
