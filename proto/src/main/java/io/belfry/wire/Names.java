@@ -33,6 +33,13 @@ public final class Names {
     return fullName.substring(0, fullName.indexOf('/'));
   }
 
+  /**
+   * What gRPC calls a {@code HOST:PORT}. It is a URI, so an IPv6 address's brackets are escaped.
+   */
+  public static String grpcTarget(String address) {
+    return "dns:///" + address.replace("[", "%5B").replace("]", "%5D");
+  }
+
   public static String namespace(String field, String namespace) {
     if (namespace.equals(ALL_NAMESPACES)) {
       throw new InvalidFieldException(field, "\"-\" stands for all namespaces and cannot name one");

@@ -7,6 +7,7 @@ import io.belfry.client.security.Reloaded;
 import io.belfry.client.security.SettingFile;
 import io.belfry.client.security.TlsFiles;
 import io.belfry.wire.InvalidFieldException;
+import io.belfry.wire.Names;
 import io.belfry.wire.RequestHeaders;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
@@ -67,9 +68,8 @@ final class Connector implements ClientInterceptor {
   }
 
   ManagedChannel connect(String address) {
-    String target = "dns:///" + address.replace("[", "%5B").replace("]", "%5D");
     return Grpc.newChannelBuilder(
-            target,
+            Names.grpcTarget(address),
             tls == null ? InsecureChannelCredentials.create() : tls.channelCredentials(true))
         .keepAliveTime(10, SECONDS)
         .keepAliveTimeout(5, SECONDS)

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -32,6 +33,15 @@ public final class TlsFiles {
    * @param certificate this end's chain, its own certificate first; null for none
    */
   public TlsFiles(@Nullable Path ca, @Nullable Path certificate, @Nullable Path key) {
+    this(ca, certificate, key, own -> {});
+  }
+
+  /** The check refuses a certificate by throwing, at first and when it is replaced. */
+  public TlsFiles(
+      @Nullable Path ca,
+      @Nullable Path certificate,
+      @Nullable Path key,
+      Consumer<X509Certificate> check) {
     if ((certificate == null) != (key == null)) {
       throw key == null
           ? new InvalidFieldException("tls-key", "is required with tls-certificate")
@@ -52,7 +62,8 @@ public final class TlsFiles {
             : followPair(
                 new SettingFile("tls-certificate", certificate),
                 new SettingFile("tls-key", key),
-                keys);
+                keys,
+                check);
   }
 
   public KeyManager keyManager() {
@@ -122,11 +133,15 @@ public final class TlsFiles {
   }
 
   private static Reloaded<List<X509Certificate>> followPair(
-      SettingFile certificate, SettingFile key, AdvancedTlsX509KeyManager keys) {
+      SettingFile certificate,
+      SettingFile key,
+      AdvancedTlsX509KeyManager keys,
+      Consumer<X509Certificate> check) {
     return new Reloaded<>(
         List.of(certificate, key),
         (List<ByteString> contents) -> {
           X509Certificate[] chain = Pem.certificates(certificate, contents.get(0));
+          check.accept(chain[0]);
           keys.updateIdentityCredentials(chain, Pem.key(key, contents.get(1), chain[0]));
           return List.of(chain);
         });

@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The gRPC port, with health and reflection. */
 public final class GrpcServer implements AutoCloseable {
@@ -61,11 +62,16 @@ public final class GrpcServer implements AutoCloseable {
             .permitKeepAliveTime(MIN_PING_SECONDS, TimeUnit.SECONDS)
             .permitKeepAliveWithoutCalls(true)
             .keepAliveTime(1, TimeUnit.MINUTES)
-            .intercept(security.guard())
-            .addService(health.getHealthService())
-            .addService(ProtoReflectionServiceV1.newInstance())
-            .addService(ProtoReflectionService.newInstance());
-    admission.guard(builder, services.stream().map(BindableService::bindService).toList());
+            .intercept(security.guard());
+    var standard =
+        Stream.of(
+            health.getHealthService(),
+            ProtoReflectionServiceV1.newInstance(),
+            ProtoReflectionService.newInstance());
+    admission.guard(
+        builder,
+        Stream.concat(standard, services.stream()).map(BindableService::bindService).toList(),
+        security.guard()::callerOf);
     server = builder.build();
     setServing(false);
     try {

@@ -8,6 +8,7 @@ import io.belfry.internal.v1.ShardRequest;
 import io.belfry.internal.v1.ShardResponse;
 import io.belfry.internal.v1.ShardServiceGrpc;
 import io.belfry.node.security.Security;
+import io.belfry.wire.Names;
 import io.grpc.CallOptions;
 import io.grpc.ClientInterceptors;
 import io.grpc.Context;
@@ -119,7 +120,7 @@ final class Peers implements AutoCloseable {
   }
 
   private ManagedChannel connect(String address) {
-    return NettyChannelBuilder.forTarget("dns:///" + address, security.peerCredentials())
+    return NettyChannelBuilder.forTarget(Names.grpcTarget(address), security.peerCredentials())
         .directExecutor()
         .maxInboundMessageSize(2 * GrpcServer.MAX_MESSAGE_BYTES)
         .keepAliveTime(KEEP_ALIVE_SECONDS, TimeUnit.SECONDS)

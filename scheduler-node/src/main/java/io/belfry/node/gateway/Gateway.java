@@ -3,6 +3,7 @@ package io.belfry.node.gateway;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.belfry.client.worker.Relay;
+import io.belfry.core.fair.Share;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.v1.WorkRequest;
 import io.belfry.v1.WorkResponse;
@@ -29,10 +30,8 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
     implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Gateway.class);
 
-  static final int MAX_SESSIONS = 1024;
-
   /** Each has three Kafka clients, and reads ahead. */
-  static final int MAX_POOLS = 64;
+  static final int MAX_POOLS = 80;
 
   private static final Duration PROBE_PATIENCE = Duration.ofSeconds(4);
   private static final Duration LAST_ANSWERS = Duration.ofMillis(500);
@@ -60,9 +59,6 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
   public StreamObserver<WorkRequest> work(StreamObserver<WorkResponse> responses) {
     var session = new Session(this, (ServerCallStreamObserver<WorkResponse>) responses);
     sessions.add(session);
-    if (sessions.size() > MAX_SESSIONS) {
-      session.end(full(MAX_SESSIONS + " workers").asRuntimeException());
-    }
     return session;
   }
 
@@ -108,10 +104,17 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
   }
 
   private Pool newPool(Greeting greeting) {
-    if (pools.size() >= MAX_POOLS) {
-      throw full(MAX_POOLS + " combinations of a queue and handlers").asRuntimeException();
-    }
     Greeting.Service service = greeting.service();
+    long own =
+        pools.stream().filter(pool -> pool.service.namespace().equals(service.namespace())).count();
+    if (!Share.allows(own + 1, pools.size() + 1L, MAX_POOLS)) {
+      throw Status.RESOURCE_EXHAUSTED
+          .withDescription(
+              "the namespace has its share of this node's limit of "
+                  + MAX_POOLS
+                  + " combinations of a queue and handlers")
+          .asRuntimeException();
+    }
     String topic = cluster.topics().queue(service.namespace(), service.queue());
     var relay = new Relay(cluster, topic, service.handlers(), greeting.name(), seals.apply(topic));
     var pool = new Pool(service, relay, pools::remove);
@@ -142,9 +145,5 @@ public final class Gateway extends WorkerServiceGrpc.WorkerServiceImplBase
   private Status unavailable() {
     return Status.UNAVAILABLE.withDescription(
         closed ? "this node is stopping" : "this node cannot reach Kafka");
-  }
-
-  private static Status full(String limit) {
-    return Status.RESOURCE_EXHAUSTED.withDescription("this node has its limit of " + limit);
   }
 }

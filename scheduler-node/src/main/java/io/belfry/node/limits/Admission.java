@@ -14,18 +14,19 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.ServerStreamTracer;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the public API's calls in flight and the heap that they hold, and refuses the rest at
- * once. A caller is a token or, without one, a connection. What a peer forwards, that peer has
- * admitted.
+ * Bounds the calls in flight and the heap that they hold, and refuses the rest at once. A caller is
+ * an identity or, without one, a connection. What a peer forwards, that peer has admitted.
  */
-public final class Admission implements ServerInterceptor {
+public final class Admission {
   private static final String PUBLIC_API = "belfry.v1.";
-  private static final Metadata.Key<String> CREDENTIALS =
-      Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+  private static final String BETWEEN_NODES = "belfry.internal.";
 
   /** These hold a thread, and gather pages from every shard. */
   private static final List<String> SEARCHES =
@@ -33,6 +34,13 @@ public final class Admission implements ServerInterceptor {
 
   private static final int MAX_SEARCHES = 64;
   private static final int MAX_WATCHES = 80;
+  private static final int MAX_WORKERS = 1_280;
+  private static final int MAX_REQUEST_KIB = 8 << 10;
+
+  // Health and reflection.
+  private static final int MAX_PROBES = 4_096;
+  private static final int MAX_PROBE_KIB = 1;
+
   private static final long CALL_BYTES = 8 << 10;
   private static final long SEARCH_BYTES = 3 << 20;
 
@@ -43,6 +51,8 @@ public final class Admission implements ServerInterceptor {
   private final Budget requests;
   private final Budget searches;
   private final Budget watches;
+  private final Budget workers;
+  private final Budget probes;
   private final Budget memory;
 
   public Admission(Limits limits, Refusals refusals) {
@@ -50,22 +60,27 @@ public final class Admission implements ServerInterceptor {
     requests = counted("requests", limits.requests());
     searches = counted("searches", MAX_SEARCHES);
     watches = counted("watches", MAX_WATCHES);
+    workers = counted("workers", MAX_WORKERS);
+    probes = counted("probes", MAX_PROBES);
     memory =
         new Budget(
             "request_memory",
             Math.max(LEAST_BYTES, limits.heapBytes() / 10),
             "this node has no memory for more of this caller's requests until some have ended");
-    Stream.of(requests, searches, watches, memory).forEach(budget -> refusals.of(budget.label));
+    Stream.of(requests, searches, watches, workers, probes, memory)
+        .forEach(budget -> refusals.of(budget.label));
   }
 
-  /** Call it after adding all other interceptors, so that they see only what is admitted. */
-  public void guard(ServerBuilder<?> server, List<ServerServiceDefinition> services) {
-    services.forEach(
-        service ->
-            server.addService(
-                isPublic(service.getServiceDescriptor().getName())
-                    ? Weighing.of(service)
-                    : service));
+  /**
+   * Call it after adding all other interceptors, so that they see only what is admitted.
+   *
+   * @param identify gives the name that a caller has proved, if any
+   */
+  public void guard(
+      ServerBuilder<?> server,
+      List<ServerServiceDefinition> services,
+      BiFunction<ServerCall<?, ?>, Metadata, Optional<String>> identify) {
+    services.forEach(service -> server.addService(Weighing.of(service)));
     server
         // gRPC's own pool would answer a flood with a thread for each call.
         .executor(
@@ -78,35 +93,50 @@ public final class Admission implements ServerInterceptor {
                 return new Ticket();
               }
             })
-        .intercept(this);
+        .intercept(
+            new ServerInterceptor() {
+              @Override
+              public <Q, A> ServerCall.Listener<Q> interceptCall(
+                  ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+                if (call.getMethodDescriptor().getFullMethodName().startsWith(BETWEEN_NODES)) {
+                  return next.startCall(call, headers);
+                }
+                Object connection =
+                    requireNonNullElse(
+                        call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), call);
+                var admitted =
+                    admit(
+                        call,
+                        identify.apply(call, headers).<Object>map(name -> name).orElse(connection));
+                return admitted == null
+                    ? new ServerCall.Listener<>() {}
+                    : admitted.listen(next.startCall(admitted, headers));
+              }
+            });
   }
 
-  @Override
-  public <Q, A> ServerCall.Listener<Q> interceptCall(
-      ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+  /** Null if the call has been refused. */
+  private <Q, A> @Nullable AdmittedCall<Q, A> admit(ServerCall<Q, A> call, Object caller) {
     MethodDescriptor<Q, A> method = call.getMethodDescriptor();
-    // The gateway has its own limits on workers.
-    if (!isPublic(method.getFullMethodName()) || !method.getType().clientSendsOneMessage()) {
-      return next.startCall(call, headers);
-    }
+    boolean probe = !method.getFullMethodName().startsWith(PUBLIC_API);
+    boolean worker = !probe && !method.getType().clientSendsOneMessage();
+    // Probes and workers pay for no memory, so that a flood of requests cannot cut them off.
+    boolean pays = !probe && !worker;
     Ticket ticket = requireNonNull(Ticket.KEY.get());
-    var admitted = new AdmittedCall<>(call, ticket, memory, refusals);
-    Object connection =
-        requireNonNullElse(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), call);
-    ticket.open(requireNonNullElse(headers.get(CREDENTIALS), connection), admitted);
+    var admitted =
+        new AdmittedCall<>(
+            call, ticket, pays ? memory : null, probe ? MAX_PROBE_KIB : MAX_REQUEST_KIB, refusals);
+    ticket.open(caller, admitted);
+    if (!pays) {
+      return admitted.borrow(probe ? probes : workers, 1) ? admitted : null;
+    }
     boolean search =
         SEARCHES.stream().anyMatch(requireNonNull(method.getBareMethodName())::startsWith);
     boolean fits =
         admitted.borrow(method.getType().serverSendsOneMessage() ? requests : watches, 1)
             && (!search || admitted.borrow(searches, 1))
             && admitted.borrow(memory, search ? SEARCH_BYTES : CALL_BYTES);
-    return fits
-        ? admitted.listen(next.startCall(admitted, headers))
-        : new ServerCall.Listener<>() {};
-  }
-
-  private static boolean isPublic(String name) {
-    return name.startsWith(PUBLIC_API);
+    return fits ? admitted : null;
   }
 
   private static Budget counted(String things, int limit) {

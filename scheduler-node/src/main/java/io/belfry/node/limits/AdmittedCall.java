@@ -10,24 +10,32 @@ import io.grpc.ServerCall;
 import io.grpc.Status;
 import io.grpc.protobuf.StatusProto;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A call that pays for its request as it arrives, and for its answer until that has been read. */
 final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
-  static final int MAX_REQUEST_BYTES = 8 << 20;
-
   /** A request is in the heap several times: as it came, parsed, and as what it is turned into. */
   private static final int COPIES = 4;
 
   private final Ticket ticket;
-  private final Budget memory;
+  private final @Nullable Budget memory;
+  private final int maxKib;
   private final Refusals refusals;
   private long arrived;
   private volatile boolean closed;
+  private volatile boolean refused;
 
-  AdmittedCall(ServerCall<Q, A> call, Ticket ticket, Budget memory, Refusals refusals) {
+  /** Without a budget for memory, only the size of each request is bounded. */
+  AdmittedCall(
+      ServerCall<Q, A> call,
+      Ticket ticket,
+      @Nullable Budget memory,
+      int maxKib,
+      Refusals refusals) {
     super(call);
     this.ticket = ticket;
     this.memory = memory;
+    this.maxKib = maxKib;
     this.refusals = refusals;
   }
 
@@ -40,11 +48,20 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
     return !closed;
   }
 
+  int maxBytes() {
+    return maxKib << 10;
+  }
+
+  synchronized void nextRequest() {
+    arrived = 0;
+  }
+
   synchronized void arrived(long bytes) {
     arrived += bytes;
-    if (arrived > MAX_REQUEST_BYTES) {
-      refuseAsTooLarge("is larger than 8 MiB");
-    } else {
+    if (arrived > maxBytes()) {
+      refuseAsTooLarge(
+          "is larger than " + (maxKib < 1024 ? maxKib + " KiB" : maxKib / 1024 + " MiB"));
+    } else if (memory != null) {
       borrow(memory, bytes * COPIES);
     }
   }
@@ -75,13 +92,30 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
           super.onHalfClose();
         }
       }
+
+      @Override
+      public void onComplete() {
+        // A service that did not end the call itself listens only for a cancellation.
+        if (refused) {
+          super.onCancel();
+        } else {
+          super.onComplete();
+        }
+      }
     };
+  }
+
+  @Override
+  public synchronized void sendHeaders(Metadata headers) {
+    if (!closed) {
+      super.sendHeaders(headers);
+    }
   }
 
   @Override
   public synchronized void sendMessage(A answer) {
     // A stream waits until its reader is ready, but an answer stays in memory until it is read.
-    if (getMethodDescriptor().getType().serverSendsOneMessage()) {
+    if (memory != null && getMethodDescriptor().getType().serverSendsOneMessage()) {
       long more = ((MessageLite) answer).getSerializedSize() - ticket.borrowed(memory);
       if (more > 0 && !ticket.borrow(memory, more)) {
         refusals.of(memory.label).increment();
@@ -103,6 +137,7 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
   }
 
   void refuse(com.google.rpc.Status status) {
+    refused = true;
     var refusal = StatusProto.toStatusRuntimeException(status);
     close(refusal.getStatus(), Objects.requireNonNull(refusal.getTrailers()));
   }

@@ -51,6 +51,14 @@ final class Ticket extends ServerStreamTracer {
   }
 
   @Override
+  public void inboundMessage(int number) {
+    var admitted = call;
+    if (admitted != null) {
+      admitted.nextRequest();
+    }
+  }
+
+  @Override
   public void inboundWireSize(long bytes) {
     var admitted = call;
     if (admitted != null) {

@@ -63,7 +63,7 @@ record Weighing<Q>(PrototypeMarshaller<Q> parser) implements Marshaller<Q> {
       if (call == null || (in instanceof KnownLength && in.available() <= SMALL_BYTES)) {
         return parser.parse(in);
       }
-      byte[] bytes = in.readNBytes(AdmittedCall.MAX_REQUEST_BYTES + 1);
+      byte[] bytes = in.readNBytes(call.maxBytes() + 1);
       Message empty = (Message) requireNonNull(parser.getMessagePrototype());
       if (call.unpacked(bytes.length)) {
         long fields = count(CodedInputStream.newInstance(bytes), empty.getDescriptorForType());

@@ -9,7 +9,6 @@ import io.grpc.Context;
 import io.grpc.Contexts;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
-import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
@@ -22,8 +21,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Admits each call before its request is read, and reviews the streams that are open. It may wait a
- * few seconds for an issuer's key, so its server must not use a direct executor.
+ * Admits each call before its request is read, and reviews open streams and calls whose request has
+ * not come. It may wait a few seconds for an issuer's key, so its server must not use a direct
+ * executor.
  */
 public final class Guard implements ServerInterceptor {
   private static final Scope NOWHERE = Scope.of("", Role.VIEWER.toString(), Set.of());
@@ -42,13 +42,17 @@ public final class Guard implements ServerInterceptor {
   @Override
   public <Q, A> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-    return serve(
-        new Proof(
-            headers.get(RequestHeaders.AUTHORIZATION),
-            call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION)),
-        call,
-        headers,
-        next);
+    return serve(proofOf(call, headers), call, headers, next);
+  }
+
+  /** The identity that a call proves, if it does. Never waits. */
+  public Optional<String> callerOf(ServerCall<?, ?> call, Metadata headers) {
+    try {
+      return Optional.ofNullable(security.authenticator())
+          .map(authenticator -> authenticator.authenticate(proofOf(call, headers), false).name());
+    } catch (StatusRuntimeException refusedLater) {
+      return Optional.empty();
+    }
   }
 
   /** As {@link #interceptCall}, for a call whose proof came by another way, such as HTTP. */
@@ -68,7 +72,7 @@ public final class Guard implements ServerInterceptor {
     var context =
         Caller.context(call, headers, pass.scope(), security::refusal)
             .withValue(PRINCIPAL, pass.principal());
-    if (call.getMethodDescriptor().getType() == MethodType.UNARY || pass.principal() == null) {
+    if (pass.principal() == null) {
       return Contexts.interceptCall(context, call, headers, next);
     }
     var stream = new GuardedStream<>(call, streams::remove);
@@ -134,6 +138,12 @@ public final class Guard implements ServerInterceptor {
       throw denial(principal.name() + " does not have the role " + need.role + " in any namespace");
     }
     return new Pass(need, proof, scope, principal);
+  }
+
+  private static Proof proofOf(ServerCall<?, ?> call, Metadata headers) {
+    return new Proof(
+        headers.get(RequestHeaders.AUTHORIZATION),
+        call.getAttributes().get(Grpc.TRANSPORT_ATTR_SSL_SESSION));
   }
 
   private static StatusRuntimeException denial(String reason) {

@@ -2,13 +2,14 @@ package io.belfry.node.security;
 
 import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.ServerCall;
 import io.grpc.Status;
 import java.util.function.Consumer;
 
 /**
- * A streaming call that any thread can cut. Its service then sees a cancellation, and nothing more
- * passes either way. The lock on events comes before the service's own, and that before this one's.
+ * A call that any thread can cut. Its service then sees a cancellation, and nothing more passes
+ * either way. The lock on events comes before the service's own, and that before this one's.
  */
 final class GuardedStream<Q, A> extends SimpleForwardingServerCall<Q, A> {
   private final Consumer<GuardedStream<?, ?>> onEnd;
@@ -65,6 +66,9 @@ final class GuardedStream<Q, A> extends SimpleForwardingServerCall<Q, A> {
 
       @Override
       public void onHalfClose() {
+        if (getMethodDescriptor().getType() == MethodType.UNARY) {
+          onEnd.accept(GuardedStream.this);
+        }
         tell(ServerCall.Listener::onHalfClose);
       }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.text.ParseException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -41,6 +42,18 @@ final class IssuerKeys {
   IssuerKeys(Issuer issuer, Runnable onChange) {
     this.issuer = issuer;
     this.onChange = onChange;
+  }
+
+  /**
+   * Starts from the keys of an earlier entry for the same issuer, while they come from the same
+   * place.
+   */
+  void inherit(IssuerKeys earlier) {
+    if (earlier.issuer.url().equals(issuer.url())
+        && Objects.equals(earlier.issuer.jwksUrl(), issuer.jwksUrl())
+        && Objects.equals(earlier.issuer.jwksFile(), issuer.jwksFile())) {
+      keys = earlier.keys;
+    }
   }
 
   /** Never blocks. */

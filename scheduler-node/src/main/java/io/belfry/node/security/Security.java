@@ -187,6 +187,11 @@ public final class Security implements TopicRules, AutoCloseable {
     return issuers.stream()
         .filter(keys -> keys.issuer.equals(issuer))
         .findAny()
-        .orElseGet(() -> new IssuerKeys(issuer, this::renew));
+        .orElseGet(
+            () -> {
+              var keys = new IssuerKeys(issuer, this::renew);
+              issuers.forEach(keys::inherit);
+              return keys;
+            });
   }
 }

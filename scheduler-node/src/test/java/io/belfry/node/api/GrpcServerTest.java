@@ -30,17 +30,24 @@ import io.belfry.v1.GetClusterRequest;
 import io.belfry.v1.HistoryServiceGrpc;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
+import io.belfry.wire.RequestHeaders;
 import io.grpc.BindableService;
 import io.grpc.CallOptions;
+import io.grpc.ClientCall;
 import io.grpc.Deadline;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
+import io.grpc.ManagedChannel;
 import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerInterceptors;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthGrpc;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
@@ -51,11 +58,13 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -77,12 +86,14 @@ class GrpcServerTest {
   private final Set<Object> connections = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<StreamObserver<WatchResponse>> watch = new CompletableFuture<>();
   private final CompletableFuture<Void> watchCancelled = new CompletableFuture<>();
+  private final List<ManagedChannel> channels = new ArrayList<>();
   @TempDir Path folder;
   private Security security;
   private GrpcServer server;
 
   @AfterEach
   void stop() {
+    channels.forEach(ManagedChannel::shutdownNow);
     server.close();
     security.close();
   }
@@ -206,6 +217,79 @@ class GrpcServerTest {
     Outcome.of(address + ",node.invalid", "cluster", "--token=hush")
         .failedWith(2, "--tls", "in clear", "insecure");
     Belfry.connect("node.invalid", Credentials.none().withToken("hush").insecure()).close();
+  }
+
+  @Test
+  void aCallThatWasOpenedBeforeItsTokenWasRevokedIsNotServed() {
+    start(TestSettings.withAccess(folder, ACCESS, null), history());
+    var ended = open(ClusterServiceGrpc.getGetClusterMethod(), "Bearer hush", null);
+    Eventually.until("it is admitted", () -> !connections.isEmpty());
+    TestCa.write(folder.resolve("access.yaml"), ACCESS.replaceFirst("tokens.*", ""));
+    assertThat(ended.join().getCode()).isEqualTo(Status.Code.UNAUTHENTICATED);
+  }
+
+  @Test
+  void anIdentityHasOneShareHoweverItIsSpelt() {
+    start(TestSettings.withAccess(folder, ACCESS, null), history());
+    var watches =
+        IntStream.rangeClosed(1, 65)
+            .mapToObj(
+                n ->
+                    open(
+                        HistoryServiceGrpc.getWatchMethod(),
+                        "bearer" + " ".repeat(n) + "hush",
+                        WatchRequest.getDefaultInstance()))
+            .toArray(CompletableFuture<?>[]::new);
+    assertThat(CompletableFuture.anyOf(watches).join().toString())
+        .contains("RESOURCE_EXHAUSTED", "80 watches");
+  }
+
+  @Test
+  void aHealthCheckNeedsNoProofButMustBeSmall() {
+    start(TestSettings.withAccess(folder, ACCESS, null), history());
+    var request = HealthCheckRequest.newBuilder();
+    assertThat(open(HealthGrpc.getCheckMethod(), "none", request.build()).join().isOk()).isTrue();
+    assertThat(
+            open(HealthGrpc.getWatchMethod(), "none", request.setService("x".repeat(5000)).build())
+                .join()
+                .getDescription())
+        .contains("larger than 1 KiB");
+  }
+
+  @Test
+  void aPeerMayHaveAnIpv6Address() {
+    start(SecuritySettings.NONE, shards());
+    assertThat(forward(security, "[::ffff:127.0.0.1]:" + port)).succeedsWithin(Eventually.PATIENCE);
+  }
+
+  /** On a connection of its own, compressed. Without a request, it sends only the headers. */
+  private <Q, A> CompletableFuture<Status> open(
+      MethodDescriptor<Q, A> method, String authorization, Q request) {
+    var channel = Grpc.newChannelBuilder(address, InsecureChannelCredentials.create()).build();
+    channels.add(channel);
+    var ended = new CompletableFuture<Status>();
+    // gRPC holds a unary call's headers back until its request.
+    var streaming = method.toBuilder().setType(MethodDescriptor.MethodType.BIDI_STREAMING).build();
+    var call =
+        channel.newCall(
+            streaming,
+            CallOptions.DEFAULT.withCompression("gzip").withDeadlineAfter(90, TimeUnit.SECONDS));
+    var headers = new Metadata();
+    headers.put(RequestHeaders.AUTHORIZATION, authorization);
+    call.start(
+        new ClientCall.Listener<>() {
+          @Override
+          public void onClose(Status status, Metadata trailers) {
+            ended.complete(status);
+          }
+        },
+        headers);
+    call.request(2);
+    if (request != null) {
+      call.sendMessage(request);
+      call.halfClose();
+    }
+    return ended;
   }
 
   private static CompletableFuture<?> forward(Security from, String to) {

@@ -1,5 +1,10 @@
 package io.belfry.node.gateway;
 
+import io.belfry.node.limits.Admission;
+import io.belfry.node.limits.Limits;
+import io.belfry.node.limits.Refusals;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.Optional;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -39,11 +44,18 @@ class GatewayTest {
           topic -> Relay.Seal.NONE);
   private final String name = InProcessServerBuilder.generateName();
   private final Server server =
-      InProcessServerBuilder.forName(name).directExecutor().addService(gateway).build().start();
+      serve();
   private final ManagedChannel channel =
       InProcessChannelBuilder.forName(name).directExecutor().build();
 
   GatewayTest() throws IOException {}
+
+  private Server serve() throws IOException {
+    var builder = InProcessServerBuilder.forName(name);
+    new Admission(Limits.defaults(), new Refusals(new SimpleMeterRegistry()))
+        .guard(builder, List.of(gateway.bindService()), (call, headers) -> Optional.of("worker"));
+    return builder.directExecutor().build().start();
+  }
 
   @AfterEach
   void stop() throws IOException {
@@ -69,7 +81,7 @@ class GatewayTest {
 
   @Test
   void streamsAreLimitedAndSilentOnesMakeRoom() {
-    List<Call> silent = range(0, Gateway.MAX_SESSIONS).mapToObj(i -> new Call()).toList();
+    List<Call> silent = range(0, 1024).mapToObj(i -> new Call()).toList();
 
     assertThat(new Call().end.join().getCode()).isEqualTo(Status.Code.RESOURCE_EXHAUSTED);
 

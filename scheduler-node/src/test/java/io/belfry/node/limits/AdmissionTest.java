@@ -35,6 +35,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -84,7 +85,10 @@ class AdmissionTest {
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .maxInboundMessageSize(16 * MIB);
     new Admission(new Limits(usual.schedules(), usual.firingsPerSecond(), 10, 0), refusals)
-        .guard(builder, List.of(schedules.bindService(), history.bindService()));
+        .guard(
+            builder,
+            List.of(schedules.bindService(), history.bindService()),
+            (call, headers) -> Optional.empty());
     server = builder.build().start();
   }
 

@@ -133,6 +133,17 @@ class JwtTest {
   }
 
   @Test
+  void anEditedEntryKeepsItsKeys() {
+    start(issuer.entry());
+    String token = issuer.sign(claims("bob").claim("teams", "ops"));
+    Eventually.until("the keys have come", () -> check(token).getCode() == PERMISSION_DENIED);
+    issuer.broken = true;
+    String edited = issuer.entry().replace("audience:", "groups-claim: teams, audience:");
+    TestCa.write(folder.resolve("access.yaml"), "issuers: [" + edited + "]\n" + GRANTS);
+    Eventually.until("the group counts", () -> check(token).isOk());
+  }
+
+  @Test
   void keysAreNotTakenFromAServerThatIsNotTrusted() {
     TestCa.write(folder.resolve("issuer-ca.crt"), new TestCa("other").certificatePem());
     start(issuer.entry());

@@ -104,6 +104,17 @@ class SecurityTest {
   }
 
   @Test
+  void aRenewalThatOtherNodesWouldRefuseIsNotTaken() {
+    var good = ca.client("node");
+    var tls = new NodeTls(TestSettings.tls(folder, ca, good, true));
+    TestSettings.tls(folder, ca, ca.server("EC"), true);
+    assertThat(tls.files.refresh()).isFalse();
+    assertThat(tls.files.chain()).startsWith(good.certificate());
+    TestSettings.tls(folder, ca, ca.client("node"), true);
+    assertThat(tls.files.refresh()).isTrue();
+  }
+
+  @Test
   void theClusterSecretIsRequiredAndCanBeReplacedWithoutAGap() {
     SecuritySettings settings = TestSettings.withAccess(folder, "{}", null);
     assertThatThrownBy(
@@ -173,6 +184,7 @@ class SecurityTest {
           issuers: [{name: a, url: "https://me:hush@a", audience: b}] | a.yaml:1: url: expected an https URL
           issuers: [{name: a, url: "https://a"}] | a.yaml:1: audience: a value is required
           namespaces: {a: {topics: ["^a.+$"]}} | a.yaml:1: topics: expected a topic
+          namespaces: {a: {topics: ["{namespace}-*"]}} | a.yaml:1: topics: beside a *, put . or _
           namespaces: {A: {topics: [a]}} | a.yaml:1: "A" is not a valid namespace
           """)
   void aMistakeInTheAccessFileHasItsLine(String yaml, String message) {

@@ -201,6 +201,12 @@ public final class AccessFile {
     if (!text.replace(Access.OWN_NAMESPACE, "-").matches("[A-Za-z0-9._*-]{1,249}")) {
       throw Scalars.wrong(text, "a topic, in which * stands for any text,");
     }
+    String marked = text.replace(Access.OWN_NAMESPACE, "@");
+    if (marked.contains("*") && marked.matches(".*([^._]@|@[^._]).*")) {
+      throw new InvalidFieldException(
+          "",
+          "beside a *, put . or _ around {namespace}, or one namespace could match another's topics");
+    }
     return text;
   }
 
