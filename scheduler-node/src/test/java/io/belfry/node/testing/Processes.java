@@ -1,5 +1,7 @@
 package io.belfry.node.testing;
 
+import java.util.function.Supplier;
+import com.google.common.base.Suppliers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
@@ -25,6 +27,9 @@ public final class Processes implements AutoCloseable {
           "-XX:-UsePerfData",
           "-XX:+ExitOnOutOfMemoryError");
 
+  /** Loading classes is most of a start, and the tests start hundreds of processes. */
+  private static final Supplier<Path> CLASS_DATA = Suppliers.memoize(Processes::makeClassData);
+
   private final List<ChildProcess> children = new CopyOnWriteArrayList<>();
   private final Thread reaper = new Thread(this::killAll);
 
@@ -35,7 +40,7 @@ public final class Processes implements AutoCloseable {
   /** Runs the packaged jar, as in {@code belfry("dev", "--port", port)}. Does not wait. */
   public ChildProcess belfry(Object... arguments) {
     assertThat(JAR).as("the jar that `mvn package` builds").isRegularFile();
-    return java(arguments[0].toString(), List.of("-jar", JAR.toString()), arguments);
+    return belfryWith("-XX:SharedArchiveFile=" + CLASS_DATA.get(), arguments);
   }
 
   /** Runs the main method of a class on the tests' class path. Does not wait. */
@@ -66,6 +71,19 @@ public final class Processes implements AutoCloseable {
   public void close() {
     killAll();
     Runtime.getRuntime().removeShutdownHook(reaper);
+  }
+
+  private static Path makeClassData() {
+    Path file = Scratch.folder("class-data").resolve("belfry.jsa");
+    try (var trainer = new Processes()) {
+      trainer.belfryWith("-XX:ArchiveClassesAtExit=" + file, "dev", "--port", FreePorts.block(4)).awaitReady().terminate();
+    }
+    return file;
+  }
+
+  private ChildProcess belfryWith(String classData, Object... arguments) {
+    var target = List.of(classData, "-Xlog:cds*=off", "-jar", JAR.toString());
+    return java(arguments[0].toString(), target, arguments);
   }
 
   private ChildProcess java(String name, List<String> target, Object... arguments) {
