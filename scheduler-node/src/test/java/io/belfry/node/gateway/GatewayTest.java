@@ -1,14 +1,12 @@
 package io.belfry.node.gateway;
 
-import io.belfry.node.limits.Admission;
-import io.belfry.node.limits.Limits;
-import io.belfry.node.limits.Refusals;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.util.Optional;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.belfry.client.worker.Relay;
+import io.belfry.node.limits.Admission;
+import io.belfry.node.limits.Limits;
+import io.belfry.node.limits.Refusals;
 import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.testing.Eventually;
 import io.belfry.v1.WorkRequest;
@@ -22,11 +20,13 @@ import io.grpc.Status;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import io.grpc.stub.StreamObserver;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -43,8 +43,7 @@ class GatewayTest {
           1,
           topic -> Relay.Seal.NONE);
   private final String name = InProcessServerBuilder.generateName();
-  private final Server server =
-      serve();
+  private final Server server = serve();
   private final ManagedChannel channel =
       InProcessChannelBuilder.forName(name).directExecutor().build();
 

@@ -1,14 +1,14 @@
 package io.belfry.node.testing;
 
-import java.util.function.Supplier;
-import com.google.common.base.Suppliers;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Suppliers;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 
 /**
  * Starts processes, and kills those that are left when it is closed or this JVM exits. Each runs in
@@ -76,7 +76,10 @@ public final class Processes implements AutoCloseable {
   private static Path makeClassData() {
     Path file = Scratch.folder("class-data").resolve("belfry.jsa");
     try (var trainer = new Processes()) {
-      trainer.belfryWith("-XX:ArchiveClassesAtExit=" + file, "dev", "--port", FreePorts.block(4)).awaitReady().terminate();
+      trainer
+          .belfryWith("-XX:ArchiveClassesAtExit=" + file, "dev", "--port", FreePorts.block(4))
+          .awaitReady()
+          .terminate();
     }
     return file;
   }
