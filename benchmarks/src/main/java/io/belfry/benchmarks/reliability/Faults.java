@@ -28,6 +28,9 @@ public record Faults(Shape shape, long seed, int rate, List<String> publishers, 
   private static final Logger LOG = LoggerFactory.getLogger(Faults.class);
   private static final int CLIENTS = 4;
 
+  /** A run that comes this far has enough restarts ahead to repay a class archive. */
+  private static final int ARCHIVE_AT_ROUND = 4;
+
   /** Decides what comes next. */
   public interface Rounds {
     /** Null ends the run. */
@@ -58,7 +61,11 @@ public record Faults(Shape shape, long seed, int rate, List<String> publishers, 
     Workload workload = trial.startWorkload(mix(rate));
     var nemesis = new Nemesis(trial.testbed, workload, trial.faults, seed, nextPublishers);
     Round round;
+    int played = 0;
     while ((round = rounds.after(nemesis.count(), workload.recorder().count())) != null) {
+      if (++played == ARCHIVE_AT_ROUND) {
+        trial.testbed.archiveClasses();
+      }
       nemesis.play(round);
       long healed = System.nanoTime();
       trial.awaitRecovery(workload);

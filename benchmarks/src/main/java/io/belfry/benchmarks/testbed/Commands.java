@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.common.Uuid;
 
 /** The command line of each process of a testbed, and the files that it needs. */
@@ -22,6 +23,8 @@ final class Commands {
   private final Class<?> workerMain;
   private final Path folder;
   private final Path logging;
+  private final ClassArchive brokerClasses;
+  private final ClassArchive zooKeeperClasses;
   private String publishers = "1";
 
   Commands(
@@ -38,6 +41,8 @@ final class Commands {
     this.kafka = kafka;
     this.workerMain = workerMain;
     folder = Files.createDirectory(rig.folder().resolve("testbed"));
+    brokerClasses = new ClassArchive(folder, Role.BROKER, kafka.classPath());
+    zooKeeperClasses = new ClassArchive(folder, Role.ZOOKEEPER, KafkaRelease.ownJars());
     logging = folder.resolve("logback.xml");
     try (var settings = Commands.class.getResourceAsStream("/testbed-logback.xml")) {
       Files.copy(settings, logging);
@@ -75,6 +80,11 @@ final class Commands {
     }
   }
 
+  void archiveClasses() throws IOException, InterruptedException {
+    brokerClasses.dump(rig);
+    zooKeeperClasses.dump(rig);
+  }
+
   ProcessBuilder toRun(Host host) throws IOException {
     return switch (host.role()) {
       case ZOOKEEPER -> zooKeeper(host);
@@ -91,14 +101,15 @@ final class Commands {
     return java(
         host,
         KafkaRelease.ownJars(),
-        Shape.lean("96m"),
+        serverFlags("96m", zooKeeperClasses),
         "org.apache.zookeeper.server.quorum.QuorumPeerMain",
         List.of(Files.writeString(file(host, "properties"), settings).toString()));
   }
 
   private ProcessBuilder broker(Host host) {
     var arguments = List.of(file(host, "properties").toString());
-    return java(host, kafka.classPath(), Shape.lean("512m"), "kafka.Kafka", arguments);
+    return java(
+        host, kafka.classPath(), serverFlags("512m", brokerClasses), "kafka.Kafka", arguments);
   }
 
   private ProcessBuilder node(Host host) throws IOException {
@@ -140,6 +151,10 @@ final class Commands {
     // A killed JVM leaves the native libraries that it has unpacked behind.
     flags.add("-Djava.io.tmpdir=" + folder);
     return rig.java(host.role().word(), classPath, flags, main, arguments);
+  }
+
+  private static List<String> serverFlags(String heap, ClassArchive classes) {
+    return Stream.concat(Shape.lean(heap).stream(), classes.nextFlags().stream()).toList();
   }
 
   private Path file(Host host, String suffix) {

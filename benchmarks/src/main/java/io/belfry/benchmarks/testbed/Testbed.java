@@ -76,6 +76,11 @@ public final class Testbed {
     awaitHealth();
   }
 
+  /** Makes the servers' later starts quicker. Call it once they have done some work. */
+  public void archiveClasses() throws IOException, InterruptedException {
+    commands.archiveClasses();
+  }
+
   /** For the nodes that start from now on. */
   public void setPublishers(String publishers) {
     commands.setPublishers(publishers);
