@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import org.apache.kafka.clients.admin.TransactionDescription;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,9 +58,13 @@ public final class Soak {
    *
    * @param requests those whose ids must still be kept
    * @param state the topic's smallest size since the last sample
-   * @param startUp in seconds, or 0 if no node was started
    */
-  private record Sample(long commits, long requests, long heap, long state, double startUp) {}
+  private record Sample(long commits, long requests, long heap, long state, StartUp startUp) {}
+
+  /** In seconds. The verdict goes by processor time, which a busy machine hardly changes. */
+  private record StartUp(double elapsed, double cpu) {
+    static final StartUp NONE = new StartUp(0, 0);
+  }
 
   private final Trial trial;
   private final Kafka kafka;
@@ -116,7 +121,8 @@ public final class Soak {
     int hourAgo = now - (int) REQUEST_LIFE.toSeconds();
     long requests = changesBySecond.get(now) - (hourAgo < 0 ? 0 : changesBySecond.get(hourAgo));
     long heap = Footprint.of(List.of(owner)).heap();
-    var sample = new Sample(reached, requests, heap, state, withStartUp ? timeStartUp() : 0);
+    var sample =
+        new Sample(reached, requests, heap, state, withStartUp ? timeStartUp() : StartUp.NONE);
     samples.add(sample);
     LOG.info("{}", sample);
   }
@@ -138,7 +144,7 @@ public final class Soak {
   }
 
   /** The owner runs throughout, so that a leak would show. It is the standby that starts again. */
-  private double timeStartUp() throws IOException, InterruptedException {
+  private StartUp timeStartUp() throws IOException, InterruptedException {
     Member standby =
         trial.testbed.all(Role.NODE).stream()
             .filter(one -> !one.equals(owner))
@@ -148,7 +154,7 @@ public final class Soak {
     long stopped = System.nanoTime();
     standby.start();
     standby.awaitReady();
-    return (System.nanoTime() - stopped) / 1e9;
+    return new StartUp((System.nanoTime() - stopped) / 1e9, standby.cpu().toMillis() / 1e3);
   }
 
   private String report() {
@@ -158,17 +164,20 @@ public final class Soak {
             "Markers kept",
             "Request ids",
             "Live heap, MiB",
-            "State topic, MiB",
-            "Start-up, s");
+            "State topic, KiB",
+            "Start-up, s (of CPU)");
     for (Sample sample : samples) {
-      boolean hurried = sample.startUp() == 0;
+      boolean hurried = sample.startUp().equals(StartUp.NONE);
       table.row(
           whole(sample.commits()),
           hurried ? "3 s" : "as created",
           whole(sample.requests()),
           mebibytes(sample.heap()),
-          mebibytes(sample.state()),
-          hurried ? "" : String.format(Locale.ROOT, "%.1f", sample.startUp()));
+          whole(sample.state() >> 10),
+          hurried
+              ? ""
+              : String.format(
+                  Locale.ROOT, "%.1f (%.1f)", sample.startUp().elapsed(), sample.startUp().cpu()));
     }
     return table + "\nTimes that the producer ran out of epochs: " + (producers - 1) + ".\n";
   }
@@ -188,8 +197,9 @@ public final class Soak {
     if (state > STATE_SLACK + STORED_BYTES_A_REQUEST * moreRequests(first, beforeMiddle)) {
       misses.add("the compacted state topic grew by " + mebibytes((long) state) + " MiB");
     }
-    if (Growth.of(afterMiddle, last, Sample::startUp)
-        > START_UP_SLACK * Spread.of(afterMiddle, Sample::startUp).median()) {
+    ToDoubleFunction<Sample> startUp = sample -> sample.startUp().cpu();
+    if (Growth.of(afterMiddle, last, startUp)
+        > START_UP_SLACK * Spread.of(afterMiddle, startUp).median()) {
       misses.add("start-up grew slower by more than half");
     }
     return misses;

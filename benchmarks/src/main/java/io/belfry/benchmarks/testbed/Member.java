@@ -9,6 +9,7 @@ import io.belfry.benchmarks.rig.Child;
 import io.belfry.benchmarks.rig.Rig;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
@@ -106,6 +107,13 @@ public final class Member {
       throw new BenchmarkFailure("jcmd failed on " + name() + ": " + output);
     }
     return output;
+  }
+
+  /** The processor time that it has used since it started. */
+  public Duration cpu() {
+    return ProcessHandle.of(requireNonNull(child).pid())
+        .flatMap(process -> process.info().totalCpuDuration())
+        .orElseThrow();
   }
 
   /** Linux's description of the process. */
