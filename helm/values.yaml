@@ -142,7 +142,7 @@ tls:
   existingSecret: ""
   # Or a cert-manager issuer that fills in ca.crt, as {name: NAME, kind: ClusterIssuer}.
   issuerRef: {}
-  # Further names by which clients reach the nodes.
+  # Further names, or IPv4 addresses, by which clients reach the nodes.
   extraNames: []
 
 # By default the chart makes passwords and tokens, and keeps them in upgrades.

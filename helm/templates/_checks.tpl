@@ -21,6 +21,9 @@
 {{- if and $pool.autoscaling.enabled (not $.Values.monitoring.prometheusUrl) }}
 {{- fail (printf "monitoring.prometheusUrl: is required with workers.%s.autoscaling" $name) }}
 {{- end }}
+{{- if and $pool.autoscaling.enabled (not $.Values.monitoring.serviceMonitor.enabled) }}
+{{- fail (printf "monitoring.serviceMonitor.enabled: is required with workers.%s.autoscaling" $name) }}
+{{- end }}
 {{- if gt (int $pool.autoscaling.minReplicas) (int $pool.autoscaling.maxReplicas) }}
 {{- fail (printf "workers.%s.autoscaling.minReplicas: is above maxReplicas" $name) }}
 {{- end }}

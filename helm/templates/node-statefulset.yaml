@@ -8,8 +8,6 @@ spec:
   serviceName: {{ $name }}-nodes
   replicas: {{ $node.replicas }}
   podManagementPolicy: Parallel
-  # Lets DNS learn a new pod's address before the next pod hands its shards over.
-  minReadySeconds: 30
   selector:
     matchLabels:
       {{- include "belfry.selector" (list . "node") | nindent 6 }}
@@ -38,7 +36,7 @@ spec:
             - name: BELFRY_ADVERTISE
               value: $(POD_NAME).{{ include "belfry.host" (list . "-nodes") }}
             # A pod keeps its name but not its address, and both Java and gRPC cache that for 30 s.
-            - name: BELFRY_JAVA_OPTS
+            - name: BELFRY_SERVER_JAVA_OPTS
               value: {{ print "-Dsun.net.inetaddr.ttl=2 -Dnetworkaddress.cache.ttl=2 " $node.javaOptions | trim | quote }}
             {{- if not .Values.kafka.servers }}
             {{- include "belfry.credential" (list . "KAFKA_PASSWORD" "kafka-password") | nindent 12 }}
@@ -75,6 +73,9 @@ spec:
             failureThreshold: 90
           readinessProbe:
             httpGet: {path: /readyz, port: http, scheme: HTTPS}
+            # Lets DNS learn a new pod's address before the next pod hands its shards over. Drains
+            # would ignore minReadySeconds, and so would older controllers with parallel pods.
+            initialDelaySeconds: 30
             periodSeconds: 3
             timeoutSeconds: 3
             failureThreshold: 2

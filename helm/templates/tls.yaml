@@ -3,6 +3,15 @@
 {{- /* localhost is for `kubectl port-forward`, and for commands inside a node's pod. */}}
 {{- $names := list (print "*." (include "belfry.host" (list . "-nodes"))) (include "belfry.host" (list . "")) (print $short ".svc") $short $name "localhost" }}
 {{- $names = concat $names (list .Values.ingress.host) .Values.tls.extraNames | compact | uniq }}
+{{- $addresses := list }}
+{{- $hosts := list }}
+{{- range $names }}
+{{- if regexMatch "^[0-9.]+$" . }}
+{{- $addresses = append $addresses . }}
+{{- else }}
+{{- $hosts = append $hosts . }}
+{{- end }}
+{{- end }}
 {{- if .Values.tls.issuerRef }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
@@ -12,7 +21,11 @@ spec:
   secretName: {{ include "belfry.tlsSecret" . }}
   commonName: {{ $name }}
   dnsNames:
-    {{- toYaml $names | nindent 4 }}
+    {{- toYaml $hosts | nindent 4 }}
+  {{- with $addresses }}
+  ipAddresses:
+    {{- toYaml . | nindent 4 }}
+  {{- end }}
   usages: [digital signature, key encipherment, server auth, client auth]
   issuerRef:
     {{- toYaml .Values.tls.issuerRef | nindent 4 }}
@@ -27,7 +40,7 @@ spec:
 {{- else }}
 {{- $ca = genCA (print $name " authority") 3650 }}
 {{- end }}
-{{- $signed := genSignedCert $name nil $names 3650 $ca }}
+{{- $signed := genSignedCert $name $addresses $hosts 3650 $ca }}
 {{- $data = dict "names" $listed "ca.crt" (b64enc $ca.Cert) "ca.key" (b64enc $ca.Key) "tls.crt" (b64enc $signed.Cert) "tls.key" (b64enc $signed.Key) }}
 {{- end }}
 apiVersion: v1

@@ -65,7 +65,7 @@ spec:
           env:
             {{- include "belfry.clientEnv" $ | nindent 12 }}
             {{- with $pool.javaOptions }}
-            - name: BELFRY_JAVA_OPTS
+            - name: BELFRY_SERVER_JAVA_OPTS
               value: {{ quote . }}
             {{- end }}
             {{- with $pool.env }}

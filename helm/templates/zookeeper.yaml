@@ -29,8 +29,6 @@ spec:
   serviceName: {{ $name }}
   replicas: {{ $zookeeper.replicas }}
   podManagementPolicy: Parallel
-  # Time for a new pod to join the quorum before the next one stops.
-  minReadySeconds: 45
   selector:
     matchLabels:
       {{- include "belfry.selector" (list . "zookeeper") | nindent 6 }}
@@ -64,8 +62,14 @@ spec:
             - {name: client, containerPort: 2181}
             - {name: quorum, containerPort: 2888}
             - {name: election, containerPort: 3888}
+          # Its port opens before it has joined the quorum, and only then may the next pod stop.
           readinessProbe:
-            tcpSocket: {port: client}
+            exec:
+              command:
+                - bash
+                - -c
+                - exec 3<>/dev/tcp/$POD_NAME.{{ include "belfry.host" (list . "-zookeeper") }}/2181 && printf srvr >&3 && grep -q '^Mode:' <&3
+            timeoutSeconds: 3
             periodSeconds: 5
           volumeMounts:
             - {name: config, mountPath: /etc/belfry, readOnly: true}

@@ -60,6 +60,7 @@ class ChartIT {
           workers.Mail.replicas=1                   | Mail
           workers.mail.handlers[0].name=send        | handlers
           workers.mail.autoscaling.enabled=true     | monitoring.prometheusUrl
+          workers.a.autoscaling.enabled=true,monitoring.prometheusUrl=http://p | serviceMonitor
           access.grants[0].role=root                | role
           credentials.existingSecret=own            | worker-default-token
           ingress.enabled=true                      | ingress.host
@@ -101,11 +102,11 @@ class ChartIT {
         .isZero();
 
     namespace.release(
-        "belfry", "{tls: {extraNames: [belfry.example.com]}, node: {publishers: all}}");
+        "belfry", "{tls: {extraNames: [belfry.example.com, 192.0.2.1]}, node: {publishers: all}}");
 
     X509Certificate renewed = certificate(namespace.secret("belfry-tls", "tls.crt"));
     renewed.verify(certificate(Kubernetes.decode(tls.get("ca.crt"))).getPublicKey());
-    assertThat(renewed.getSubjectAlternativeNames()).contains(List.of(2, "belfry.example.com"));
+    assertThat(renewed.getSubjectAlternativeNames()).contains(List.of(2, "belfry.example.com"), List.of(7, "192.0.2.1"));
     assertThat(namespace.get("statefulset", "belfry").at("/spec/template"))
         .as("a new setting restarts the nodes")
         .isNotEqualTo(template);

@@ -46,6 +46,9 @@ final class Pod implements AutoCloseable {
   boolean passes(String kind) {
     assertThat(container.isRunning()).as(() -> name() + " runs:\n" + logs()).isTrue();
     JsonNode probe = spec.required(kind);
+    if (probe.has("exec")) {
+      return exec(texts(probe.at("/exec/command")).toArray()).awaitExit() == 0;
+    }
     if (probe.has("tcpSocket")) {
       int port = port(probe.at("/tcpSocket/port").asText());
       try (var socket = new Socket(InetAddress.getByName(address), port)) {

@@ -64,7 +64,7 @@ class TrialIT {
                 .formatted(kubernetes.port()),
             imagesAndPort());
 
-    kubelet.run("belfry", "zookeeper", 1);
+    kubelet.run("belfry", "zookeeper", 1).get(0).awaitProbe("readinessProbe");
     nodes = kubelet.run("belfry", "node", 3);
     nodes.forEach(node -> node.awaitProbe("startupProbe"));
     readyWithoutKafka = nodes.stream().map(node -> node.passes("readinessProbe")).toList();
@@ -316,7 +316,7 @@ class TrialIT {
             .formatted(Hashing.sha256().hashString(token, UTF_8)),
         imagesAndPort());
 
-    kubelet.run("second", "zookeeper", 3);
+    kubelet.run("second", "zookeeper", 3).forEach(server -> server.awaitProbe("readinessProbe"));
     Pod node = kubelet.run("second", "node", 1).get(0);
     node.awaitProbe("readinessProbe");
 

@@ -1,5 +1,6 @@
 package io.belfry.node.runtime;
 
+import java.util.concurrent.TimeUnit;
 import io.belfry.node.log.BrokerProbe;
 import io.belfry.node.log.BrokerTime;
 import io.belfry.node.log.KafkaSettings;
@@ -20,6 +21,10 @@ import org.slf4j.LoggerFactory;
 public final class Health implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Health.class);
   private static final Duration PROBE_INTERVAL = Duration.ofSeconds(1);
+
+  /** A standby commits nothing, and would not know that its clock has drifted or been mended. */
+  private static final Duration READING_INTERVAL = Duration.ofMinutes(1);
+
   private static final String STARTING = "it is starting";
 
   private final KafkaSettings kafka;
@@ -88,7 +93,9 @@ public final class Health implements AutoCloseable {
   private void recover() {
     try {
       while (true) {
-        doubts.acquire();
+        while (!doubts.tryAcquire(READING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
+          readSkew();
+        }
         doubts.drainPermits();
         while (!probe()) {
           Thread.sleep(PROBE_INTERVAL.toMillis());
@@ -97,6 +104,17 @@ public final class Health implements AutoCloseable {
       }
     } catch (InterruptedException | InterruptException e) {
       LOG.debug("stopped probing");
+    }
+  }
+
+  /** Only for the metric: one broker's fault is no reason for every node to withdraw. */
+  private void readSkew() throws InterruptedException {
+    try {
+      checkedNow(BrokerProbe.probe(kafka, nodeId));
+    } catch (InterruptException e) {
+      throw e;
+    } catch (WrongClockException | KafkaException e) {
+      LOG.debug("the clock was not found to be right", e);
     }
   }
 
