@@ -182,6 +182,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- These tests mostly wait. Each JVM has its own servers, ports and folders. -->
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

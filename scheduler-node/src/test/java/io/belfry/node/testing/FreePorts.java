@@ -8,8 +8,10 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class FreePorts {
   public static final String HOST = "127.0.0.1";
 
-  private static final int FIRST = 10_000;
-  private static final int LAST = 32_000;
+  // Each of the two test JVMs has its half.
+  private static final int SPAN = 11_000;
+  private static final int FIRST = 10_000 + SPAN * (Integer.getInteger("fork", 1) % 2);
+  private static final int LAST = FIRST + SPAN;
 
   /** Starts at random, so that builds running side by side keep apart. */
   private static int next = ThreadLocalRandom.current().nextInt(FIRST, LAST);
