@@ -119,7 +119,11 @@ class WorkerCommandIT {
       assertThat(call.header("idempotency-key")).isEqualTo(id);
       assertThat(call.header("ce-source")).isEqualTo("/belfry/" + CLUSTER.prefix());
     }
-    assertThat(worker.output()).contains("HTTP 503: busy").doesNotContain("c2VjcmV0", "hidden");
+    assertThat(await("call", RUN_STATE_RETRYING).getMessage()).contains("HTTP 503: busy");
+    // An answer may quote the payload, so only the history has it.
+    assertThat(worker.output())
+        .contains("failed attempt 1 at firing " + id)
+        .doesNotContain("busy", "c2VjcmV0", "hidden");
   }
 
   @Test
