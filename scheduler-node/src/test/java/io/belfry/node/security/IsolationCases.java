@@ -355,13 +355,13 @@ abstract class IsolationCases {
 
   @Test
   void aNamespaceTargetsOnlyItsTopics() {
-    String topic = secure.cluster.createTopic("ours.events");
+    String topic = secure.cluster.createTopic("of.ours.events");
     Belfry root = secure.as("root");
     var schedule = Belfry.schedule("ours/topic").when("every 1s").topic(topic).build();
     assertThat(assertFails(PERMISSION_DENIED, () -> root.create(schedule)))
         .contains("may not target", topic);
 
-    secure.allowTopics("{'*': {topics: ['*-{namespace}.*']}, wide: {topics: ['*']}}");
+    secure.allowTopics("{'*': {topics: ['*.{namespace}.*']}, wide: {topics: ['*']}}");
     Eventually.await("the topic is allowed")
         .ignoreExceptions()
         .untilAsserted(() -> root.apply(schedule));
