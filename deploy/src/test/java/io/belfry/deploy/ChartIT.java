@@ -106,7 +106,8 @@ class ChartIT {
 
     X509Certificate renewed = certificate(namespace.secret("belfry-tls", "tls.crt"));
     renewed.verify(certificate(Kubernetes.decode(tls.get("ca.crt"))).getPublicKey());
-    assertThat(renewed.getSubjectAlternativeNames()).contains(List.of(2, "belfry.example.com"), List.of(7, "192.0.2.1"));
+    assertThat(renewed.getSubjectAlternativeNames())
+        .contains(List.of(2, "belfry.example.com"), List.of(7, "192.0.2.1"));
     assertThat(namespace.get("statefulset", "belfry").at("/spec/template"))
         .as("a new setting restarts the nodes")
         .isNotEqualTo(template);

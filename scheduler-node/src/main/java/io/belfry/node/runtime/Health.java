@@ -1,6 +1,5 @@
 package io.belfry.node.runtime;
 
-import java.util.concurrent.TimeUnit;
 import io.belfry.node.log.BrokerProbe;
 import io.belfry.node.log.BrokerTime;
 import io.belfry.node.log.KafkaSettings;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;

@@ -11,7 +11,8 @@ import org.apache.kafka.common.utils.Utils;
  * Folders under {@code target/it}, kept until the next run so that a failure can be looked into.
  */
 public final class Scratch {
-  private static final Path ROOT = Path.of("target", "it", System.getProperty("fork", "1")).toAbsolutePath();
+  private static final Path ROOT =
+      Path.of("target", "it", System.getProperty("fork", "1")).toAbsolutePath();
   private static final AtomicInteger count = new AtomicInteger();
 
   private Scratch() {}
