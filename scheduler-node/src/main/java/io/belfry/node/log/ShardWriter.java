@@ -91,6 +91,13 @@ public final class ShardWriter implements AutoCloseable {
     producer = cluster.settings().newProducer("shard-" + shard, TUNING, required);
   }
 
+  /** Does what it can of the first commit's work without disturbing the last writer. */
+  public void prepare() {
+    Topics names = cluster.names();
+    var write = new Write();
+    List.of(names.state(), names.history()).forEach(write::partitionCount);
+  }
+
   /** Ends the last writer's transaction, one way or the other, and bars it from making another. */
   public void fence() {
     new Write().patiently(producer::initTransactions);

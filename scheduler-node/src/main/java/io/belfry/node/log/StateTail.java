@@ -95,6 +95,11 @@ public final class StateTail implements AutoCloseable {
     advanceTo(offset);
   }
 
+  /** Whether somebody has committed within the last second. */
+  public boolean hasJustAdvanced() {
+    return wallClock.getAsLong() - lastAdvanceMillis < 1_000;
+  }
+
   /** From any thread. */
   public void wake() {
     consumer.wakeup();

@@ -18,7 +18,8 @@ record Services(
     Health health,
     ShardMetrics metrics,
     String defaultZone,
-    Quotas quotas) {
+    Quotas quotas,
+    Takeovers takeovers) {
 
   /** What Kafka and the rules together allow. */
   Targets allowedTargets() {

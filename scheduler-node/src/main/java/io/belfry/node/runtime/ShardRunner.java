@@ -181,24 +181,35 @@ final class ShardRunner {
         && services.health().problem() == null;
   }
 
+  /** Whether another node is to own the shard, while this one could still fire it. */
+  private boolean awaitsSuccessor() {
+    return !stopping
+        && !grant.getNode().equals(services.nodeId())
+        && services.health().problem() == null;
+  }
+
   private void takeOver(Grant held) {
-    // Fencing hits whoever owns the shard, so a stale node must find out first that it is stale.
     readCommitted();
-    if (!mayOwn(held)) {
-      return;
-    }
     services.cluster().checkStateTopicIsTheSame();
     try (var writer = new ShardWriter(services.cluster(), services.targets(), number)) {
-      writer.fence();
-      tail.readAll();
-      showState();
-      if (mayOwn(held)) {
-        own(held, writer);
+      writer.prepare();
+      try (var turn = services.takeovers().awaitTurn(tail.hasJustAdvanced())) {
+        // Fencing hits whoever owns the shard, so a stale node must find out first that it is stale.
+        readCommitted();
+        if (!mayOwn(held)) {
+          return;
+        }
+        writer.fence();
+        tail.readAll();
+        showState();
+        if (mayOwn(held)) {
+          own(held, writer, turn);
+        }
       }
     }
   }
 
-  private void own(Grant held, ShardWriter writer) {
+  private void own(Grant held, ShardWriter writer, Takeovers.Turn turn) {
     var claim =
         Claim.newBuilder()
             .setEpoch(held.getEpoch())
@@ -211,7 +222,8 @@ final class ShardRunner {
       owner = true;
       services.metrics().tookOver();
       LOG.debug("owns shard {} at epoch {}", number, held.getEpoch());
-      tenure.run(() -> mayOwn(held));
+      turn.close();
+      tenure.run(() -> mayOwn(held), this::awaitsSuccessor);
     } finally {
       owner = false;
       lastWellNanos = System.nanoTime();

@@ -50,8 +50,7 @@ public final class Shards implements AutoCloseable {
             topicRules,
             health,
             new ShardMetrics(registry),
-            defaultZone,
-            quotas);
+            defaultZone, quotas, new Takeovers());
     runners =
         IntStream.range(0, cluster.shards())
             .mapToObj(number -> new ShardRunner(number, services, onFatal))

@@ -1,5 +1,8 @@
 package io.belfry.node.runtime;
 
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Shard;
 import io.belfry.core.shard.ShardState;
@@ -27,6 +30,8 @@ import java.util.function.Consumer;
  * <p>It runs on the shard's thread, which anyone with news for it unparks.
  */
 final class Tenure implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Tenure.class);
+
   /** Transactions, not records, cost the CPU, so firings this close together share one. */
   private static final long FIRING_PACE_NANOS = Duration.ofMillis(20).toNanos();
 
@@ -42,6 +47,12 @@ final class Tenure implements AutoCloseable {
   /** An idle owner commits this often, to keep its transactional id and learn if it is fenced. */
   private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
 
+  /** How long an owner fires on for a successor that has not come. */
+  private static final long HANDOVER_NANOS = Duration.ofSeconds(4).toNanos();
+
+  /** Meanwhile it commits at least this often, to learn soon that it has been fenced. */
+  private static final long HANDOVER_COMMIT_NANOS = Duration.ofMillis(100).toNanos();
+
   /** The wall clock may step while we sleep. */
   private static final long LONGEST_SLEEP_MILLIS = 500;
 
@@ -55,6 +66,7 @@ final class Tenure implements AutoCloseable {
   private final List<Request> carriedOut = new ArrayList<>();
   private ShardWriter.Receipt lastReceipt;
   private long lastCommitNanos;
+  private long idleNanos = IDLE_COMMIT_NANOS;
   private boolean reportsLeft;
   private long targetsVersion = -1;
 
@@ -90,19 +102,31 @@ final class Tenure implements AutoCloseable {
     return lastReceipt.stateEnd();
   }
 
-  void run(BooleanSupplier granted) {
+  /** Runs while granted, and then for a while if a successor is awaited: until that one fences it. */
+  void run(BooleanSupplier granted, BooleanSupplier awaitsSuccessor) {
     Thread thread = Thread.currentThread();
     mailbox.open();
     try (var inbox =
         new InboxReader(
             services.cluster(), number, state.inboxOffset(), () -> LockSupport.unpark(thread))) {
-      while (granted.getAsBoolean()) {
-        long wait = nanosToNextRound(inbox);
-        if (wait > 0) {
-          LockSupport.parkNanos(wait);
-        } else {
-          round(inbox);
-        }
+      work(inbox, granted);
+      idleNanos = HANDOVER_COMMIT_NANOS;
+      long end = System.nanoTime() + HANDOVER_NANOS;
+      try {
+        work(inbox, () -> awaitsSuccessor.getAsBoolean() && end - System.nanoTime() > 0);
+      } catch (KafkaException e) {
+        LOG.debug("shard {} is handed over: {}", number, e.getMessage());
+      }
+    }
+  }
+
+  private void work(InboxReader inbox, BooleanSupplier goesOn) {
+    while (goesOn.getAsBoolean()) {
+      long wait = nanosToNextRound(inbox);
+      if (wait > 0) {
+        LockSupport.parkNanos(wait);
+      } else {
+        round(inbox);
       }
     }
   }
@@ -130,7 +154,7 @@ final class Tenure implements AutoCloseable {
     if (!inbox.isEmpty()) {
       wait = Math.min(wait, reportsLeft ? 0 : REPORT_PACE_NANOS - sinceCommit);
     }
-    return Math.min(wait, IDLE_COMMIT_NANOS - sinceCommit);
+    return Math.min(wait, idleNanos - sinceCommit);
   }
 
   private void round(InboxReader inbox) {
@@ -139,7 +163,7 @@ final class Tenure implements AutoCloseable {
     shard.fireDue(now());
     if (shard.hasChanges()
         || !carriedOut.isEmpty()
-        || System.nanoTime() - lastCommitNanos >= IDLE_COMMIT_NANOS) {
+        || System.nanoTime() - lastCommitNanos >= idleNanos) {
       lastReceipt = commit();
     }
     show();
