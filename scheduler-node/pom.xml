@@ -186,7 +186,7 @@
           <!-- These tests mostly wait. Each JVM has its own servers, ports and folders. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
-            <fork>${surefire.forkNumber}</fork>
+            <fork>jvm-${surefire.forkNumber}</fork>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -194,7 +194,8 @@ final class ShardRunner {
     try (var writer = new ShardWriter(services.cluster(), services.targets(), number)) {
       writer.prepare();
       try (var turn = services.takeovers().awaitTurn(tail.hasJustAdvanced())) {
-        // Fencing hits whoever owns the shard, so a stale node must find out first that it is stale.
+        // Fencing hits whoever owns the shard, so a stale node must find out first that it is
+        // stale.
         readCommitted();
         if (!mayOwn(held)) {
           return;

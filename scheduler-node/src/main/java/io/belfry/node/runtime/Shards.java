@@ -50,7 +50,9 @@ public final class Shards implements AutoCloseable {
             topicRules,
             health,
             new ShardMetrics(registry),
-            defaultZone, quotas, new Takeovers());
+            defaultZone,
+            quotas,
+            new Takeovers());
     runners =
         IntStream.range(0, cluster.shards())
             .mapToObj(number -> new ShardRunner(number, services, onFatal))

@@ -1,8 +1,5 @@
 package io.belfry.node.runtime;
 
-import org.apache.kafka.common.KafkaException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.belfry.core.shard.Commit;
 import io.belfry.core.shard.Shard;
 import io.belfry.core.shard.ShardState;
@@ -22,6 +19,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One node's time as a shard's owner, from its claim to the first failure or the end of its grant.
@@ -102,7 +102,9 @@ final class Tenure implements AutoCloseable {
     return lastReceipt.stateEnd();
   }
 
-  /** Runs while granted, and then for a while if a successor is awaited: until that one fences it. */
+  /**
+   * Runs while granted, and then for a while if a successor is awaited: until that one fences it.
+   */
   void run(BooleanSupplier granted, BooleanSupplier awaitsSuccessor) {
     Thread thread = Thread.currentThread();
     mailbox.open();

@@ -10,7 +10,7 @@ public final class FreePorts {
 
   // Each of the two test JVMs has its half.
   private static final int SPAN = 11_000;
-  private static final int FIRST = 10_000 + SPAN * (Integer.getInteger("fork", 1) % 2);
+  private static final int FIRST = "jvm-2".equals(System.getProperty("fork")) ? 21_000 : 10_000;
   private static final int LAST = FIRST + SPAN;
 
   /** Starts at random, so that builds running side by side keep apart. */

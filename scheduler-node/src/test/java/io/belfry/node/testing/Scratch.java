@@ -12,7 +12,7 @@ import org.apache.kafka.common.utils.Utils;
  */
 public final class Scratch {
   private static final Path ROOT =
-      Path.of("target", "it", System.getProperty("fork", "1")).toAbsolutePath();
+      Path.of("target", "it", System.getProperty("fork", "jvm-1")).toAbsolutePath();
   private static final AtomicInteger count = new AtomicInteger();
 
   private Scratch() {}
