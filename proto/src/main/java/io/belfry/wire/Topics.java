@@ -30,6 +30,11 @@ public record Topics(String prefix) {
     return prefix + ".queue." + fullName.replace('/', '.');
   }
 
+  /** Starts every transactional id of the cluster. A shard's ends with its number. */
+  public String transactionalIds() {
+    return prefix + ".shard.";
+  }
+
   /** Whether the name is the cluster's to use, now or in a later version. */
   public boolean isOwn(String topic) {
     return topic.startsWith(prefix + ".");

@@ -42,7 +42,7 @@ public final class BulkWriter implements AutoCloseable {
     Map<String, Object> required =
         Map.of(
             ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-            kafka.topics().prefix() + ".shard." + shard,
+            kafka.topics().transactionalIds() + shard,
             ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
             (int) TRANSACTION_TIMEOUT.toMillis());
     producer = kafka.newProducer("bulk-" + shard, TUNING, required);

@@ -102,7 +102,7 @@ public record ClusterTopics(
     List<TopicSpec> all = topics.layout().fixed();
     createMissing(admin, all);
     all.forEach(topics::requireSafe);
-    String transactionalId = names.prefix() + ".shard.0";
+    String transactionalId = names.transactionalIds() + 0;
     if (settings.isSecured() && !admin.maySeeTransactions(transactionalId)) {
       throw forbidden("use the transactional id " + transactionalId);
     }

@@ -83,7 +83,7 @@ public final class ShardWriter implements AutoCloseable {
     Map<String, Object> required =
         Map.of(
             ProducerConfig.TRANSACTIONAL_ID_CONFIG,
-            prefix + ".shard." + shard,
+            cluster.names().transactionalIds() + shard,
             ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
             (int) TRANSACTION_TIMEOUT.toMillis(),
             ProducerConfig.MAX_BLOCK_MS_CONFIG,

@@ -77,7 +77,7 @@ public record Plan(
                 Acl.on(GROUP, queues, "consume for gRPC workers, and count workers for why", READ),
                 Acl.on(
                     TRANSACTIONAL_ID,
-                    names.prefix() + ".shard.*",
+                    names.transactionalIds() + "*",
                     "commit a shard's work as one transaction",
                     WRITE)));
     targets.forEach(target -> acls.add(Acl.on(TOPIC, target, "publish firings", WRITE)));
