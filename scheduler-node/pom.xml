@@ -180,10 +180,19 @@
           </execution>
         </executions>
       </plugin>
+      <!-- The tests mostly wait, so two JVMs run them, each with its own servers, ports and folders. -->
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <fork>jvm-${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <!-- These tests mostly wait. Each JVM has its own servers, ports and folders. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
             <fork>jvm-${surefire.forkNumber}</fork>
