@@ -1,5 +1,6 @@
 package io.belfry.node.cluster;
 
+import com.google.common.base.Stopwatch;
 import io.belfry.core.assignment.Assigner;
 import io.belfry.internal.v1.Assignment;
 import io.belfry.internal.v1.Claim;
@@ -54,6 +55,7 @@ public final class Coordinator implements AutoCloseable {
   private final Semaphore news = new Semaphore(0);
   private final Thread thread = new Thread(this::run, "belfry-coordinator");
   private volatile boolean connected;
+  private volatile @Nullable Stopwatch suspended;
   private volatile boolean closed;
   private volatile boolean joined;
   private volatile @Nullable String refusal;
@@ -130,6 +132,7 @@ public final class Coordinator implements AutoCloseable {
     } else if (state == ConnectionState.SUSPENDED) {
       LOG.warn("lost ZooKeeper at {}: firing goes on, but no shard can move", settings);
     }
+    suspended = state == ConnectionState.SUSPENDED ? Stopwatch.createStarted() : null;
     connected = state.isConnected();
     refresh();
   }
@@ -151,6 +154,8 @@ public final class Coordinator implements AutoCloseable {
           lead();
         } else if (!joined && settings.tls() != null) {
           refused(ZooKeeperTls.refusal(settings.servers(), settings.tls()));
+        } else {
+          endOverdueSession();
         }
       } catch (KeeperException e) {
         stale = true;
@@ -162,6 +167,20 @@ public final class Coordinator implements AutoCloseable {
         stale = true;
         LOG.debug("will try ZooKeeper again", e);
       }
+    }
+  }
+
+  /**
+   * A wiped ZooKeeper neither takes an old session nor ends it. Curator would, but by the wall
+   * clock, so a step back would keep this node out for as long.
+   */
+  private void endOverdueSession() throws Exception {
+    Stopwatch since = suspended;
+    var zookeeper = client.getZookeeperClient();
+    if (since != null
+        && since.elapsed().toMillis() > 2L * zookeeper.getLastNegotiatedSessionTimeoutMs()) {
+      suspended = null;
+      zookeeper.getZooKeeper().getTestable().injectSessionExpiration();
     }
   }
 
