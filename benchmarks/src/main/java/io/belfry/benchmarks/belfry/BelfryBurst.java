@@ -1,134 +1,79 @@
 package io.belfry.benchmarks.belfry;
 
-import static io.belfry.benchmarks.rig.BenchmarkFailure.checkCount;
-
-import com.google.protobuf.InvalidProtocolBufferException;
-import io.belfry.benchmarks.rig.BenchmarkFailure;
-import io.belfry.benchmarks.rig.Child;
 import io.belfry.benchmarks.rig.CpuReading;
-import io.belfry.benchmarks.rig.Rig;
 import io.belfry.benchmarks.scenario.Burst;
-import io.belfry.client.Belfry;
-import io.belfry.v1.Event;
-import io.belfry.v1.EventBatch;
-import io.belfry.v1.RunState;
+import io.belfry.benchmarks.scenario.Calls;
+import io.belfry.benchmarks.scenario.Series;
+import io.belfry.benchmarks.scenario.Tally;
+import io.belfry.v1.Schedule;
+import io.belfry.wire.Millis;
 import io.belfry.wire.Names;
-import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 
-/**
- * A burst on Belfry. An outcome counts when a {@code read_committed} reader of the history topic
- * gets it. The reader shares the machine, so it parses nothing until the topic falls quiet.
- */
+/** Bursts on Belfry. */
 public final class BelfryBurst implements Burst.Subject {
-  private static final Duration POLL = Duration.ofMillis(50);
-  private static final Duration QUIET = Duration.ofMillis(300);
-  private static final Duration STALLED = Duration.ofMinutes(2);
-
-  private record Arrival(Instant time, ConsumerRecords<byte[], byte[]> records) {}
-
-  private final Rig rig;
   private final Cluster cluster;
-  private final Child worker;
-  private final Consumer<byte[], byte[]> history;
-  private long created;
+  private final boolean daily;
+  private final Calls.Of worker;
+  private final Outcomes outcomes;
+  private Tally created = Tally.NONE;
 
-  public BelfryBurst(Rig rig, int shards) throws IOException, InterruptedException {
-    this.rig = rig;
-    cluster = new Cluster(rig, /* fsync= */ true, shards);
-    worker = cluster.startWorker();
-    history = rig.own(cluster.read(Cluster.TOPICS.history()));
+  /** To a handler. An outcome counts when a reader of the history topic gets it. */
+  public BelfryBurst(Cluster cluster, boolean daily) throws Exception {
+    this.cluster = cluster;
+    this.daily = daily;
+    worker = cluster.startWorker(Names.DEFAULT);
+    outcomes = Outcomes.ofRuns(cluster);
+  }
+
+  /** One-shots to a new topic. An outcome counts when a reader of that topic gets it. */
+  public static Burst.Subject toTopic(Cluster cluster, String topic) throws Exception {
+    cluster.createTopic(topic);
+    Outcomes outcomes = Outcomes.onTopic(cluster, topic);
+    return (schedules, due) -> {
+      cluster.create(
+          schedules.count(), i -> Schedules.once(schedules.name(i), due).topic(topic).build());
+      Tally expected = schedules.tally();
+      return () -> outcomes.await(expected);
+    };
   }
 
   @Override
-  public Burst.Round create(String name, int count, Instant due) throws IOException {
-    String when = "at(" + due + ")";
+  public Burst.Round create(Series schedules, Instant due) throws Exception {
+    var dueTomorrow = new ArrayList<Schedule>();
     cluster.create(
-        count, i -> Belfry.schedule(name + i).when(when).handler(WorkerProcess.COUNT).build());
-    created += count;
-    var round = new Round(Names.DEFAULT + "/" + name, count);
-    // Gets the events of their creation out of the way.
-    round.parse(readUntilQuiet());
-    return round;
-  }
-
-  private List<Arrival> readUntilQuiet() {
-    var arrivals = new ArrayList<Arrival>();
-    Instant last = Instant.now();
-    while (Instant.now().isBefore(last.plus(QUIET))) {
-      var records = history.poll(POLL);
-      if (!records.isEmpty()) {
-        last = Instant.now();
-        arrivals.add(new Arrival(last, records));
-      }
-    }
-    return arrivals;
-  }
-
-  private final class Round implements Burst.Round {
-    private final String prefix;
-    private final int count;
-    private final Set<String> firings = new HashSet<>();
-    private final Set<String> schedules = new HashSet<>();
-    private int successes;
-    private Instant lastSuccess = Instant.EPOCH;
-
-    Round(String prefix, int count) {
-      this.prefix = prefix;
-      this.count = count;
-    }
-
-    @Override
-    public Burst.Finish await() throws IOException, InterruptedException {
-      Instant progress = Instant.now();
-      var arrivals = new ArrayList<Arrival>();
-      while (true) {
-        arrivals.addAll(readUntilQuiet());
-        CpuReading cpu = rig.readCpu();
-        // A pause in mid-burst must not set off parsing, which would compete with the rest.
-        if (WorkerProcess.calls(worker) >= created) {
-          parse(arrivals);
-          arrivals.clear();
-        }
-        if (firings.size() >= count) {
-          checkCount("SUCCEEDED events", count, successes);
-          checkCount("schedules that succeeded", count, schedules.size());
-          checkCount("handler calls in all", created, WorkerProcess.calls(worker));
-          return new Burst.Finish(lastSuccess, cpu);
-        }
-        cluster.checkAlive();
-        Instant latest =
-            arrivals.isEmpty() ? lastSuccess : arrivals.get(arrivals.size() - 1).time();
-        progress = latest.isAfter(progress) ? latest : progress;
-        if (Instant.now().isAfter(progress.plus(STALLED))) {
-          parse(arrivals);
-          throw new BenchmarkFailure(
-              "Belfry stalled after %d of %d outcomes".formatted(firings.size(), count));
-        }
-      }
-    }
-
-    void parse(List<Arrival> arrivals) throws InvalidProtocolBufferException {
-      for (Arrival arrival : arrivals) {
-        for (var record : arrival.records()) {
-          for (Event event : EventBatch.parseFrom(record.value()).getEventsList()) {
-            if (event.getRun().getState() == RunState.RUN_STATE_SUCCEEDED
-                && event.getSchedule().startsWith(prefix)) {
-              successes++;
-              firings.add(event.getRun().getId());
-              schedules.add(event.getSchedule());
-              lastSuccess = arrival.time();
-            }
+        schedules.count(),
+        i -> schedule(schedules.name(i), due, daily),
+        made -> {
+          if (daily && Millis.of(made.getCreateTime()) >= due.toEpochMilli()) {
+            dueTomorrow.add(schedule(made.getName(), due, false));
           }
-        }
-      }
-    }
+        });
+    // Only in a round whose creation overran, which is not measured.
+    cluster.client.applyAll(dueTomorrow).forEach(Cluster::checked);
+    Tally more = schedules.tally();
+    created = created.plus(more);
+    // Gets the events of their creation out of the way.
+    outcomes.awaitQuiet();
+    outcomes.parsed();
+    return () -> await(more);
+  }
+
+  /** The observer shares the machine, so it parses nothing until the topic falls quiet. */
+  private Burst.Finish await(Tally more) throws Exception {
+    worker.await(created);
+    outcomes.awaitQuiet();
+    CpuReading unparsed = cluster.rig.readCpu();
+    boolean complete = outcomes.parsed().count() >= created.count();
+    Burst.Finish finish = outcomes.await(more);
+    created.check("handler calls", worker.counted());
+    return complete ? new Burst.Finish(finish.time(), unparsed) : finish;
+  }
+
+  private static Schedule schedule(String name, Instant due, boolean daily) {
+    return (daily ? Schedules.daily(name, due) : Schedules.once(name, due))
+        .handler(WorkerProcess.COUNT)
+        .build();
   }
 }

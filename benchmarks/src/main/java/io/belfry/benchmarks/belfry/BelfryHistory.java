@@ -48,8 +48,8 @@ public final class BelfryHistory implements LastRuns.Subject {
 
   public BelfryHistory(Rig rig, int shards) throws IOException, InterruptedException {
     this.shards = shards;
-    cluster = new Cluster(rig, false, shards);
-    client = rig.own(Belfry.connect(cluster.server, Duration.ofMinutes(2)));
+    cluster = new Cluster(rig, new Cluster.Setup(false, shards));
+    client = cluster.client;
     index = rig.folder().resolve("node/history/runs").toFile();
   }
 
@@ -62,7 +62,12 @@ public final class BelfryHistory implements LastRuns.Subject {
             .collect(Collectors.groupingBy(n -> Partitions.shardOf(name(n), shards)));
     Map<String, Object> config =
         Map.of(
-            "bootstrap.servers", cluster.kafka, "compression.type", "lz4", "batch.size", 256 << 10);
+            "bootstrap.servers",
+            cluster.broker.kafka,
+            "compression.type",
+            "lz4",
+            "batch.size",
+            256 << 10);
     try (var producer =
         new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
       for (int run = 0; run < each; run++) {
@@ -71,7 +76,7 @@ public final class BelfryHistory implements LastRuns.Subject {
             for (EventBatch batch : fireAndSucceed(some, firstDue + run * period)) {
               var record =
                   new ProducerRecord<byte[], byte[]>(
-                      Cluster.TOPICS.history(), shard.getKey(), null, batch.toByteArray());
+                      Broker.TOPICS.history(), shard.getKey(), null, batch.toByteArray());
               // A record that is lost shows as a missing run.
               var unused = producer.send(record);
             }

@@ -2,32 +2,39 @@ package io.belfry.benchmarks.belfry;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.belfry.benchmarks.rig.Child;
-import io.belfry.benchmarks.rig.Rig;
+import io.belfry.benchmarks.scenario.Cadence;
+import io.belfry.benchmarks.scenario.Calls;
 import io.belfry.benchmarks.scenario.Delays;
 import io.belfry.benchmarks.scenario.Lateness;
+import io.belfry.benchmarks.scenario.Span;
 import io.belfry.client.Belfry;
 import io.belfry.client.ScheduleBuilder;
 import io.belfry.v1.Timing;
 import io.belfry.wire.FiringHeaders;
 import io.belfry.wire.Millis;
-import java.io.IOException;
-import java.time.Duration;
+import io.belfry.wire.Names;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.consumer.Consumer;
 
 /** Steady firings on Belfry, timed at a topic's consumer or at the start of a handler. */
 public final class BelfryLateness implements Lateness.Subject {
-  private static final String TOPIC = "firings";
-
   private interface Arrivals {
-    Delays.Summary between(Instant from, Instant to) throws IOException, InterruptedException;
+    Delays.Summary in(Span span) throws Exception;
+  }
+
+  /** Parsing a time costs more than all else that the observer does, and neighbours share one. */
+  private static final class DueTimes {
+    private byte[] text = {};
+    private Instant time = Instant.EPOCH;
+
+    Instant parse(byte[] header) {
+      if (!Arrays.equals(header, text)) {
+        text = header;
+        time = Instant.parse(new String(header, UTF_8));
+      }
+      return time;
+    }
   }
 
   private final Cluster cluster;
@@ -41,63 +48,50 @@ public final class BelfryLateness implements Lateness.Subject {
     this.arrivals = arrivals;
   }
 
-  public static BelfryLateness toHandler(Rig rig, boolean fsync, int shards) throws Exception {
-    var cluster = new Cluster(rig, fsync, shards);
-    Child worker = cluster.startWorker();
+  public static BelfryLateness toHandler(Cluster cluster) throws Exception {
+    Calls.Of worker = cluster.startWorker(Names.DEFAULT);
+    return new BelfryLateness(
+        cluster, schedule -> schedule.handler(WorkerProcess.TIME), worker::timed);
+  }
+
+  /** Makes the topic, and reads it with a {@code read_committed} consumer. */
+  public static BelfryLateness toTopic(Cluster cluster, String topic) throws Exception {
+    cluster.createTopic(topic);
+    var delays = new Delays();
+    var dueTimes = new DueTimes();
+    var reader =
+        new TopicReader(
+            cluster.broker,
+            topic,
+            (record, now) -> {
+              Instant due = dueTimes.parse(record.headers().lastHeader(FiringHeaders.TIME).value());
+              delays.add(new String(record.key(), UTF_8), due, now);
+            });
+    cluster.rig.own(reader);
     return new BelfryLateness(
         cluster,
-        schedule -> schedule.handler(WorkerProcess.TIME),
-        (from, to) -> WorkerProcess.delays(worker, from, to));
-  }
-
-  /** The topic has a partition for each shard, and a {@code read_committed} consumer. */
-  public static BelfryLateness toTopic(Rig rig, boolean fsync, int shards) throws Exception {
-    var cluster = new Cluster(rig, fsync, shards);
-    try (var admin = Admin.create(Map.of("bootstrap.servers", cluster.kafka))) {
-      admin.createTopics(List.of(new NewTopic(TOPIC, shards, (short) 1))).all().get();
-    }
-    var consumer = cluster.read(TOPIC);
-    var delays = new Delays();
-    var open = new AtomicBoolean(true);
-    var reader = new Thread(() -> consume(consumer, delays, open), "firings");
-    reader.start();
-    rig.own(
-        () -> {
-          open.set(false);
-          reader.join();
+        schedule -> schedule.topic(topic),
+        span -> {
+          reader.checkAlive();
+          return delays.summarize(span);
         });
-    return new BelfryLateness(cluster, schedule -> schedule.topic(TOPIC), delays::summarize);
   }
 
   @Override
-  public void createEverySecond(List<Instant> firstTimes) {
+  public void start(Cadence cadence) {
+    String expression = "every " + cadence.periodSeconds() + "s";
     cluster.create(
-        firstTimes.size(),
+        cadence.schedules().count(),
         i -> {
-          var start = Millis.toTimestamp(firstTimes.get(i).toEpochMilli());
-          var timing = Timing.newBuilder().setExpression("every 1s").setStartTime(start).build();
-          return target.apply(Belfry.schedule("steady-" + i).when(timing)).build();
+          var start = Millis.toTimestamp(cadence.first(i));
+          var timing = Timing.newBuilder().setExpression(expression).setStartTime(start).build();
+          return target.apply(Belfry.schedule(cadence.schedules().name(i)).when(timing)).build();
         });
   }
 
   @Override
-  public Delays.Summary arrivals(Instant from, Instant to)
-      throws IOException, InterruptedException {
+  public Delays.Summary arrivals(Span span) throws Exception {
     cluster.checkAlive();
-    return arrivals.between(from, to);
-  }
-
-  private static void consume(
-      Consumer<byte[], byte[]> consumer, Delays delays, AtomicBoolean open) {
-    try (consumer) {
-      while (open.get()) {
-        var records = consumer.poll(Duration.ofMillis(200));
-        Instant now = Instant.now();
-        for (var record : records) {
-          byte[] due = record.headers().lastHeader(FiringHeaders.TIME).value();
-          delays.add(Instant.parse(new String(due, UTF_8)), now);
-        }
-      }
-    }
+    return arrivals.in(span);
   }
 }

@@ -1,50 +1,60 @@
 package io.belfry.benchmarks.belfry;
 
-import io.belfry.benchmarks.rig.Child;
-import io.belfry.benchmarks.rig.Parent;
-import io.belfry.benchmarks.scenario.Delays;
+import io.belfry.benchmarks.rig.Rig;
+import io.belfry.benchmarks.scenario.Calls;
+import io.belfry.client.worker.RunFailure;
 import io.belfry.client.worker.Worker;
 import java.io.IOException;
-import java.time.Instant;
-import java.util.concurrent.atomic.LongAdder;
 
-/** A worker at its defaults, with one handler that counts its calls and one that times them. */
+/** A worker at its defaults. */
 public final class WorkerProcess {
-  static final String COUNT = "count";
+  /** The handler that counts its calls. */
+  public static final String COUNT = "count";
+
+  /** The handler that fails until its attempt is {@link #FLAKY_ATTEMPTS}. */
+  public static final String FLAKY = "flaky";
+
+  public static final int FLAKY_ATTEMPTS = 3;
+
+  /** The handler that times its calls. */
   static final String TIME = "time";
+
+  /** Where it takes its runs from. */
+  public enum Via {
+    KAFKA,
+    GRPC
+  }
 
   private WorkerProcess() {}
 
-  /** Takes Kafka's address. */
+  /** Serves a namespace's default queue. */
+  public static Calls.Of start(Rig rig, Via via, String address, String namespace)
+      throws IOException, InterruptedException {
+    var command =
+        rig.java("worker", Rig.heap("1g"), WorkerProcess.class, via.name(), address, namespace);
+    return new Calls.Of(rig.start("worker", command).awaitReady());
+  }
+
   public static void main(String[] arguments) {
-    var calls = new LongAdder();
-    var delays = new Delays();
-    Worker.builder()
-        .kafka(arguments[0])
-        .handler(COUNT, run -> calls.increment())
+    var calls = new Calls();
+    String address = arguments[1];
+    var worker =
+        switch (Via.valueOf(arguments[0])) {
+          case KAFKA -> Worker.builder().kafka(address);
+          case GRPC -> Worker.builder().server(address);
+        };
+    worker
+        .namespace(arguments[2])
+        .handler(COUNT, run -> calls.count(run.schedule()))
+        .handler(TIME, run -> calls.time(run.schedule(), run.dueTime()))
         .handler(
-            TIME,
+            FLAKY,
             run -> {
-              Instant now = Instant.now();
-              delays.add(run.dueTime(), now);
+              if (run.attempt() < FLAKY_ATTEMPTS) {
+                throw new RunFailure("not yet");
+              }
             })
         .start();
-    Parent.serve(
-        question -> {
-          if (question.equals(COUNT)) {
-            return calls.toString();
-          }
-          String[] span = question.split(" ", -1);
-          return delays.summarize(Instant.parse(span[0]), Instant.parse(span[1])).encode();
-        });
-  }
-
-  static long calls(Child worker) throws IOException, InterruptedException {
-    return Long.parseLong(worker.ask(COUNT));
-  }
-
-  static Delays.Summary delays(Child worker, Instant from, Instant to)
-      throws IOException, InterruptedException {
-    return Delays.Summary.decode(worker.ask(from + " " + to));
+    calls.serve();
   }
 }

@@ -1,7 +1,6 @@
 package io.belfry.benchmarks.command;
 
 import io.belfry.benchmarks.rig.BenchmarkFailure;
-import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,13 +12,24 @@ import picocli.CommandLine.ScopeType;
     name = "benchmarks/run",
     description = {
       "Measures Belfry and prints Markdown; docs/performance.md and docs/reliability.md give the"
-          + " methods. Without a command it runs burst, lateness and history."
+          + " methods. Without a command it runs `speed`."
           + " `benchmarks/run jmh` runs the microbenchmarks."
     },
     subcommands = {
-      BurstCommand.class,
-      LatenessCommand.class,
+      SuiteCommand.class,
+      BurstCommand.OneShots.class,
+      BurstCommand.Cron.class,
+      BurstCommand.Topic.class,
+      LatenessCommand.Even.class,
+      LatenessCommand.Ticks.class,
+      LatenessCommand.Sustained.class,
+      CreatesCommand.class,
+      ApplyCommand.class,
+      CapacityCommand.class,
+      LatenessCommand.Publishers.class,
       HistoryCommand.class,
+      WideCommand.class,
+      NeighbourCommand.class,
       FaultsCommand.class,
       PausesCommand.class,
       OutageCommand.class,
@@ -50,9 +60,6 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws Exception {
-    for (var speed : List.of(new BurstCommand(), new LatenessCommand(), new HistoryCommand())) {
-      speed.call();
-    }
-    return 0;
+    return new SuiteCommand().call();
   }
 }

@@ -19,13 +19,14 @@ abstract class RigCommand implements Callable<Integer> {
   static final PrintStream OUT = new PrintStream(System.out, true, UTF_8);
 
   private static final List<String> JVMS =
-      List.of("broker", "zookeeper", "node", "worker", "db-scheduler");
+      List.of("broker", "zookeeper", "node", "worker", "db-scheduler", "quartz", "producer");
 
   @Option(
       names = "--jvm",
       paramLabel = "PROCESS=FLAGS",
       showDefaultValue = Visibility.NEVER,
-      description = "More JVM flags for broker, zookeeper, node, worker or db-scheduler.")
+      description =
+          "More JVM flags for broker, zookeeper, node, worker, db-scheduler, quartz or producer.")
   Map<String, String> jvmFlags = new LinkedHashMap<>();
 
   @Option(names = "--dir", paramLabel = "DIR", description = "Where the data goes.")

@@ -2,21 +2,20 @@ package io.belfry.benchmarks.dbscheduler;
 
 import com.github.kagkarlsson.scheduler.Scheduler;
 import com.github.kagkarlsson.scheduler.SchedulerName;
-import com.github.kagkarlsson.scheduler.task.TaskDescriptor;
+import com.github.kagkarlsson.scheduler.task.CompletionHandler;
+import com.github.kagkarlsson.scheduler.task.Task;
 import com.github.kagkarlsson.scheduler.task.helper.Tasks;
-import io.belfry.benchmarks.rig.Child;
-import io.belfry.benchmarks.rig.Parent;
-import java.io.IOException;
+import com.github.kagkarlsson.scheduler.task.schedule.CronSchedule;
+import io.belfry.benchmarks.scenario.Calls;
+import io.belfry.benchmarks.sql.Peer.Repeat;
+import io.belfry.benchmarks.sql.Postgres;
 import java.time.Duration;
-import java.util.concurrent.atomic.LongAdder;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 
-/** db-scheduler, tuned for throughput, with one task that counts its calls. */
+/** db-scheduler, tuned for throughput. */
 public final class SchedulerProcess {
-  static final TaskDescriptor<Void> TASK = TaskDescriptor.of("count");
-
-  /** In the environment, since the URL holds a password. */
-  static final String URL_VARIABLE = "JDBC_URL";
-
   private static final int THREADS = 20;
 
   /** Enough that no thread, nor the poller or housekeeping, ever waits for one. */
@@ -25,27 +24,42 @@ public final class SchedulerProcess {
   private SchedulerProcess() {}
 
   public static void main(String[] arguments) {
-    var calls = new LongAdder();
-    var task = Tasks.oneTime(TASK).execute((instance, context) -> calls.increment());
-    Scheduler.create(Postgres.pool(System.getenv(URL_VARIABLE), CONNECTIONS), task)
+    var calls = new Calls();
+    Scheduler.create(Postgres.pool(CONNECTIONS), once(calls), daily(calls), everySecond(calls))
         .schedulerName(new SchedulerName.Fixed("benchmark"))
         .threads(THREADS)
         .pollUsingLockAndFetch(4, 20)
         .pollingInterval(Duration.ofMillis(50))
         .build()
         .start();
-    Parent.serve(
-        question -> {
-          long wanted = Long.parseLong(question);
-          while (calls.sum() < wanted) {
-            Thread.sleep(10);
-          }
-          return calls.toString();
-        });
+    calls.serve();
   }
 
-  /** Waits until the task has been called this often in all, and returns how often it has. */
-  static long awaitCalls(Child scheduler, long calls) throws IOException, InterruptedException {
-    return Long.parseLong(scheduler.ask(Long.toString(calls)));
+  private static Task<Void> once(Calls calls) {
+    return Tasks.oneTime(Repeat.NEVER.name())
+        .execute((instance, context) -> calls.count(instance.getId()));
+  }
+
+  /** All share one parsed expression, which is quicker than storing one in each row. */
+  private static Task<Void> daily(Calls calls) {
+    int farHour = LocalTime.now(ZoneOffset.UTC).plusHours(12).getHour();
+    var cron = new CronSchedule("0 0 " + farHour + " * * *", ZoneOffset.UTC);
+    return Tasks.custom(Repeat.DAILY.name(), Void.class)
+        .execute(
+            (instance, context) -> {
+              calls.count(instance.getId());
+              return new CompletionHandler.OnCompleteReschedule<>(cron);
+            });
+  }
+
+  /** Counts from the due time: a cron schedule counts from the run's end, and drops late times. */
+  private static Task<Void> everySecond(Calls calls) {
+    return Tasks.custom(Repeat.EVERY_SECOND.name(), Void.class)
+        .execute(
+            (instance, context) -> {
+              Instant due = context.getExecution().executionTime;
+              calls.time(instance.getId(), due);
+              return (complete, operations) -> operations.reschedule(complete, due.plusSeconds(1));
+            });
   }
 }

@@ -7,112 +7,119 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One-shots that are all due at one instant, timed from then until the last outcome is durable.
+ * Schedules that are all due at one instant, timed from then until the last outcome is durable.
  *
  * @param lead how long before the due time creation begins, or null to judge by the round before
  */
-public record Burst(int size, int warmUps, int runs, @Nullable Duration lead) {
+public record Burst(String title, int size, int warmUps, int runs, @Nullable Duration lead) {
   private static final Logger log = LoggerFactory.getLogger(Burst.class);
 
   /** Part of every lead, so that a system is at rest again when its round falls due. */
-  private static final Duration REST = Duration.ofSeconds(6);
+  private static final Duration REST = Duration.ofSeconds(3);
 
-  private static final int FIRST_GUESS_CREATES_PER_SECOND = 10_000;
+  private static final int FIRST_GUESS_CREATES_PER_SECOND = 15_000;
 
-  /** A running system with a handler that does nothing. */
+  /** A running system that does nothing with a firing but count it. */
   public interface Subject {
-    /** Durably creates one-shots whose names start with the round's. */
-    Round create(String round, int count, Instant due) throws Exception;
+    /** Durably creates schedules that are due at this whole second, or at once if it passes. */
+    Round create(Series schedules, Instant due) throws Exception;
+
+    /** How many it gets in a round in which the others get this many. */
+    default int share(int size) {
+      return size;
+    }
   }
 
-  /** One-shots that have been created. */
+  /** Schedules that have been created. */
   public interface Round {
-    /** Waits for all their outcomes, and throws unless each ran and succeeded exactly once. */
+    /** Waits for all their outcomes, and throws unless each came exactly once. */
     Finish await() throws Exception;
   }
 
   /** When the last outcome was seen to be durable, and a reading from as soon after as can be. */
   public record Finish(Instant time, CpuReading cpu) {}
 
-  private record Run(double seconds, Map<String, Double> cpu) {}
+  private record Run(double seconds, Cost cost) {}
 
-  /** Measures one system after another. The ratios compare the first with each of the others. */
-  public String measure(List<Contender<Subject>> contenders, Rig.Settings settings)
+  /** Measures one system after another. */
+  public Report measure(List<Contender<Subject>> contenders, Rig.Settings settings)
       throws Exception {
-    var table = new Table("System", "Runs a second", "Seconds", "CPU seconds");
-    var rates = new ArrayList<Spread>();
+    var table = new Table("System", "Due at once", "Firings a second", "Seconds");
+    var costs = new CostTable("a firing");
+    var chart = new Chart(title, "Firings a second (more is better)", 0);
+    var rates = new LinkedHashMap<String, Spread>();
     for (var contender : contenders) {
-      List<Run> measured = measure(contender, settings);
-      Spread rate = Spread.of(measured, run -> size / run.seconds());
-      rates.add(rate);
-      table.row(
-          contender.name(),
-          rate.format(0),
-          Spread.of(measured, Run::seconds).format(2),
-          Table.cpu(measured.stream().map(Run::cpu).toList()));
+      String name = contender.name();
+      try (var rig = new Rig(settings)) {
+        Subject subject = contender.starter().start(rig);
+        int count = subject.share(size);
+        List<Run> measured = measure(name, subject, count, rig);
+        Spread rate = Spread.of(measured, run -> count / run.seconds());
+        rates.put(name, rate);
+        chart.bar(name, rate, Contender.isBelfry(name));
+        table.row(
+            name,
+            Table.text("%,d", count),
+            rate.format(0),
+            Spread.of(measured, Run::seconds).format(2));
+        costs.row(name, measured.stream().map(Run::cost).toList(), Memory.of(rig));
+      }
     }
-    for (int i = 1; i < rates.size(); i++) {
-      String names = contenders.get(0).name() + " ÷ " + contenders.get(i).name();
-      table.row(names, rates.get(0).over(rates.get(i)).format(1), "", "");
-    }
-    return String.format(
-        Locale.ROOT,
-        "%,d one-shots due at once, with fsync. Median (range) of %d runs after %d to warm up.%n%n%s",
-        size,
-        runs,
-        warmUps,
-        table);
+    return new Report(
+        Table.text(
+            "%s, with fsync. Median (range) of %d runs after %d to warm up.%n%n%s%s%n%s",
+            title, runs, warmUps, table, Contender.ratios("Firings a second", rates), costs),
+        chart);
   }
 
-  private List<Run> measure(Contender<Subject> contender, Rig.Settings settings) throws Exception {
+  private List<Run> measure(String name, Subject subject, int count, Rig rig) throws Exception {
     var measured = new ArrayList<Run>();
-    try (var rig = new Rig(settings)) {
-      Subject subject = contender.starter().start(rig);
-      Duration creation = Duration.ofSeconds(size / FIRST_GUESS_CREATES_PER_SECOND + 1);
-      for (int number = 1; number <= warmUps + runs; number++) {
-        Instant began = Instant.now();
-        Duration wait = lead != null ? lead : creation.multipliedBy(3).dividedBy(2).plus(REST);
-        Instant due = began.plus(wait).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
-        Round round = subject.create("round" + number + "-", size, due);
-        creation = Duration.between(began, Instant.now());
-        if (number > warmUps && !Instant.now().isBefore(due)) {
-          throw new BenchmarkFailure(
-              "%s took %d s to create its one-shots, which overran their due time; raise --lead"
-                  .formatted(contender.name(), creation.toSeconds()));
-        }
-        Run run = time(round, due, rig);
-        log.info(
-            "{}, {}: created in {} ms, ran in {} s, CPU seconds {}",
-            contender.name(),
-            number > warmUps ? "run " + (number - warmUps) : "warm-up " + number,
-            creation.toMillis(),
-            run.seconds(),
-            Table.cpu(List.of(run.cpu())));
-        if (number > warmUps) {
-          measured.add(run);
-        }
+    Duration creation = Duration.ofSeconds(count / FIRST_GUESS_CREATES_PER_SECOND + 1);
+    for (int number = 1; measured.size() < runs; number++) {
+      Instant began = Instant.now();
+      Duration wait = lead != null ? lead : creation.multipliedBy(5).dividedBy(4).plus(REST);
+      Instant due = began.plus(wait).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
+      Round round = subject.create(new Series("default/round" + number + "-", count), due);
+      creation = Duration.between(began, Instant.now());
+      boolean overran = !Instant.now().isBefore(due);
+      if (overran && number > warmUps && (lead != null || number > 2 * (warmUps + runs))) {
+        throw new BenchmarkFailure(
+            "%s took %d s to create its schedules, which overran their due time; raise --lead"
+                .formatted(name, creation.toSeconds()));
+      }
+      boolean counts = number > warmUps && !overran;
+      Run run = time(round, due, count, rig);
+      log.info(
+          "{}, {}: created in {} ms, ran in {} s, CPU seconds {}",
+          name,
+          counts ? "run " + (measured.size() + 1) : "warm-up " + number,
+          creation.toMillis(),
+          run.seconds(),
+          Table.cell(run.cost().cpu(), 2));
+      if (counts) {
+        measured.add(run);
       }
     }
     return measured;
   }
 
-  private static Run time(Round round, Instant due, Rig rig) throws Exception {
+  private static Run time(Round round, Instant due, int count, Rig rig) throws Exception {
     Waits.until(due.minusMillis(100));
     CpuReading before = rig.readCpu();
     Waits.until(due);
     Finish finish = round.await();
     if (finish.time().isBefore(due)) {
-      throw new BenchmarkFailure("the one-shots ran before they were due");
+      throw new BenchmarkFailure("the schedules fired before they were due");
     }
     return new Run(
-        Duration.between(due, finish.time()).toMillis() / 1000.0, finish.cpu().since(before));
+        Duration.between(due, finish.time()).toMillis() / 1000.0,
+        new Cost(finish.cpu().since(before), count));
   }
 }

@@ -1,58 +1,66 @@
 package io.belfry.benchmarks.scenario;
 
+import com.google.common.primitives.ImmutableIntArray;
+import com.google.common.primitives.Ints;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** How late each firing arrived. It keeps every sample, so percentiles are exact. */
 public final class Delays {
-  private long[] dueMillis = new long[1 << 16];
-  private long[] lateMicros = new long[dueMillis.length];
-  private int size;
+  /** By the second in which they were due, so that no array grows large enough to cause a pause. */
+  private final NavigableMap<Long, Second> seconds = new TreeMap<>();
+
+  private record Second(Tally.Counter firings, ImmutableIntArray.Builder lateMicros) {}
 
   /** The firings that were due in some span, and their lateness in milliseconds. */
-  public record Summary(int count, double min, double p50, double p99, double max) {
+  public record Summary(Tally firings, double min, double p50, double p99, double max) {
     /** One line, to be sent to another process. */
-    public String encode() {
-      return count + " " + min + " " + p50 + " " + p99 + " " + max;
+    String encode() {
+      return firings.encode() + " " + min + " " + p50 + " " + p99 + " " + max;
     }
 
-    public static Summary decode(String line) {
-      List<Double> v = Arrays.stream(line.split(" ", -1)).map(Double::valueOf).toList();
-      return new Summary(v.get(0).intValue(), v.get(1), v.get(2), v.get(3), v.get(4));
+    static Summary decode(String line) {
+      String[] words = line.split(" ", -1);
+      List<Double> v = Arrays.stream(words).skip(1).map(Double::valueOf).toList();
+      return new Summary(Tally.decode(words[0]), v.get(0), v.get(1), v.get(2), v.get(3));
     }
   }
 
-  public synchronized void add(Instant due, Instant arrival) {
-    if (size == dueMillis.length) {
-      dueMillis = Arrays.copyOf(dueMillis, 2 * size);
-      lateMicros = Arrays.copyOf(lateMicros, 2 * size);
-    }
-    dueMillis[size] = due.toEpochMilli();
-    lateMicros[size++] = ChronoUnit.MICROS.between(due, arrival);
+  public synchronized void add(String name, Instant due, Instant arrival) {
+    Second second =
+        seconds.computeIfAbsent(
+            due.getEpochSecond(),
+            key -> new Second(new Tally.Counter(), ImmutableIntArray.builder()));
+    second.firings().add(name, due.toEpochMilli());
+    second.lateMicros().add(Ints.saturatedCast(ChronoUnit.MICROS.between(due, arrival)));
   }
 
-  /** Covers the due times from one instant up to, but not including, another. */
-  public synchronized Summary summarize(Instant from, Instant to) {
-    long[] late = new long[size];
-    int count = 0;
-    for (int i = 0; i < size; i++) {
-      if (dueMillis[i] >= from.toEpochMilli() && dueMillis[i] < to.toEpochMilli()) {
-        late[count++] = lateMicros[i];
-      }
+  public synchronized Summary summarize(Span span) {
+    Tally firings = Tally.NONE;
+    var samples = ImmutableIntArray.builder();
+    for (Second second : seconds.subMap(span.fromSecond(), span.toSecond()).values()) {
+      firings = firings.plus(second.firings().read());
+      samples.addAll(second.lateMicros().build());
     }
-    if (count == 0) {
-      return new Summary(0, 0, 0, 0, 0);
+    int[] late = samples.build().toArray();
+    if (late.length == 0) {
+      return new Summary(firings, 0, 0, 0, 0);
     }
-    late = Arrays.copyOf(late, count);
     Arrays.sort(late);
     return new Summary(
-        count, late[0] / 1000.0, percentile(late, 50), percentile(late, 99), percentile(late, 100));
+        firings,
+        late[0] / 1000.0,
+        percentile(late, 50),
+        percentile(late, 99),
+        percentile(late, 100));
   }
 
   /** By nearest rank. */
-  private static double percentile(long[] sortedMicros, long percent) {
+  private static double percentile(int[] sortedMicros, long percent) {
     return sortedMicros[(int) ((sortedMicros.length * percent + 99) / 100) - 1] / 1000.0;
   }
 }

@@ -8,7 +8,6 @@ import io.belfry.benchmarks.scenario.Delays.Summary;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -34,7 +33,7 @@ public record LastRuns(int schedules, int each, int runs) {
     long bytesOnDisk();
   }
 
-  public String measure(Contender<Subject> contender, Rig.Settings settings) throws Exception {
+  public Report measure(Contender<Subject> contender, Rig.Settings settings) throws Exception {
     var table =
         new Table(
             "System", "p50 ms", "p99 ms", "Max ms", "Load s", "Index MiB", "CPU seconds to load");
@@ -63,18 +62,13 @@ public record LastRuns(int schedules, int each, int runs) {
           Spread.of(summaries, Summary::max).format(1),
           Long.toString(loadSeconds),
           Long.toString(subject.bytesOnDisk() >> 20),
-          Table.cpu(List.of(cpu)));
+          Table.cell(cpu, 2));
     }
-    return String.format(
-        Locale.ROOT,
-        "The last %d runs of one of %,d schedules, from a history of %,d. Median (range) of %d runs"
-            + " of %,d queries.%n%n%s",
-        PAGE,
-        schedules,
-        (long) schedules * each,
-        runs,
-        QUERIES,
-        table);
+    return new Report(
+        Table.text(
+            "The last %d runs of one of %,d schedules, from a history of %,d. Median (range) of %d runs"
+                + " of %,d queries.%n%n%s",
+            PAGE, schedules, (long) schedules * each, runs, QUERIES, table));
   }
 
   private Summary time(Subject subject, Random random) {
@@ -83,10 +77,10 @@ public record LastRuns(int schedules, int each, int runs) {
       int schedule = random.nextInt(schedules);
       Instant asked = Instant.now();
       List<Integer> found = subject.lastRuns(schedule, PAGE);
-      delays.add(asked, Instant.now());
+      delays.add("", asked, Instant.now());
       check(found, PAGE);
     }
-    return delays.summarize(Instant.EPOCH, Instant.now().plusSeconds(1));
+    return delays.summarize(Span.since(Instant.EPOCH));
   }
 
   private void check(List<Integer> found, int count) {

@@ -14,14 +14,19 @@ public record Spread(double median, double min, double max) {
         Quantiles.median().compute(values), Collections.min(values), Collections.max(values));
   }
 
+  /** From a single run. */
+  public static Spread of(double figure) {
+    return new Spread(figure, figure, figure);
+  }
+
   /** The ratio of the medians, ranging from the worst pairing of runs to the best. */
-  Spread over(Spread other) {
+  public Spread over(Spread other) {
     return new Spread(median / other.median, min / other.max, max / other.min);
   }
 
   public String format(int decimals) {
     String number = "%,." + decimals + "f";
-    return String.format(
-        Locale.ROOT, number + " (" + number + "–" + number + ")", median, min, max);
+    String range = min < max ? " (" + number + "–" + number + ")" : "";
+    return String.format(Locale.ROOT, number + range, median, min, max);
   }
 }

@@ -1,4 +1,4 @@
-/** The workloads and their reports. They know a system only through an interface. */
+/** The workloads that systems are compared on, and what all scenarios measure and report with. */
 @NullMarked
 package io.belfry.benchmarks.scenario;
 

@@ -1,6 +1,7 @@
 package io.belfry.benchmarks.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.belfry.benchmarks.scenario.Delays.Summary;
 import java.time.Instant;
@@ -21,12 +22,35 @@ class FiguresTest {
   void percentilesCoverExactlyTheFiringsDueInTheSpan() {
     var delays = new Delays();
     for (int i = 100_000; i >= 0; i--) {
-      delays.add(Instant.ofEpochSecond(i), Instant.ofEpochSecond(i).plusMillis(i));
+      delays.add("a", Instant.ofEpochSecond(i), Instant.ofEpochSecond(i).plusMillis(i));
     }
 
-    Summary summary = delays.summarize(Instant.ofEpochSecond(1), Instant.ofEpochSecond(201));
+    Summary summary = delays.summarize(new Span(1, 201));
 
-    assertThat(summary).isEqualTo(new Summary(200, 1, 100, 198, 200));
+    assertThat(summary.firings().count()).isEqualTo(200);
+    assertThat(summary).isEqualTo(new Summary(summary.firings(), 1, 100, 198, 200));
     assertThat(Summary.decode(summary.encode())).isEqualTo(summary);
+  }
+
+  @Test
+  void aDoubledFiringDoesNotMakeUpForAMissingOne() {
+    var found = new Tally.Counter();
+    List.of("a0", "a1", "a1").forEach(found::add);
+
+    assertThatThrownBy(() -> new Series("a", 3).tally().check("firings", found.read()))
+        .hasMessageContaining("some are doubled and others missing");
+  }
+
+  @Test
+  void aCadenceKnowsWhatIsDueInASpan() {
+    var cadence = new Cadence(new Series("a", 4), 2, true, Instant.ofEpochSecond(10));
+    var due = new Tally.Counter();
+    due.add("a2", 11_000);
+    due.add("a3", 11_500);
+    due.add("a0", 12_000);
+    due.add("a1", 12_500);
+
+    assertThat(cadence.due(new Span(11, 13))).isEqualTo(due.read());
+    assertThat(cadence.due(new Span(0, 11)).count()).isEqualTo(2);
   }
 }

@@ -1,4 +1,4 @@
-package io.belfry.benchmarks.dbscheduler;
+package io.belfry.benchmarks.sql;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -22,7 +22,10 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A new PostgreSQL on loopback, whose commits wait for fsync. */
-final class Postgres {
+public final class Postgres {
+  /** The URL goes to a process in its environment, since it holds a password. */
+  static final String URL_VARIABLE = "JDBC_URL";
+
   private static final int NOBODY = 65_534;
   private static final int START_TRIES = 600;
 
@@ -72,10 +75,15 @@ final class Postgres {
     serve.command().add("--port=" + port);
     serve.command().addAll(SETTINGS);
     String url =
-        "jdbc:postgresql://%s:%d/postgres?user=bench&password=%s"
+        "jdbc:postgresql://%s:%d/postgres?user=bench&password=%s&reWriteBatchedInserts=true"
             .formatted(Rig.HOST, port, password);
     awaitConnections(rig.start("postgres", serve), url);
     return url;
+  }
+
+  /** For a process that {@link SqlSystem} has started. */
+  public static HikariDataSource pool(int connections) {
+    return pool(System.getenv(URL_VARIABLE), connections);
   }
 
   static HikariDataSource pool(String url, int connections) {
@@ -124,7 +132,7 @@ final class Postgres {
         .orElseThrow(
             () ->
                 new BenchmarkFailure(
-                    "db-scheduler needs PostgreSQL: install it (apt-get install postgresql), put"
+                    "the peers need PostgreSQL: install it (apt-get install postgresql), put"
                         + " initdb and postgres on the PATH, or pass --only belfry"));
   }
 }

@@ -1,0 +1,144 @@
+package io.belfry.benchmarks.wide;
+
+import static io.belfry.benchmarks.wide.Sheet.COMMAND_LINE;
+import static io.belfry.benchmarks.wide.Sheet.JAVA;
+
+import io.belfry.benchmarks.belfry.ApplyFiles;
+import io.belfry.benchmarks.belfry.Cluster;
+import io.belfry.benchmarks.belfry.Outcomes;
+import io.belfry.benchmarks.belfry.Schedules;
+import io.belfry.benchmarks.belfry.WorkerProcess;
+import io.belfry.benchmarks.scenario.Series;
+import io.belfry.client.Belfry;
+import io.belfry.client.ScheduleBuilder;
+import io.belfry.client.When;
+import io.belfry.node.worker.BuiltInHandlers;
+import io.belfry.v1.Schedule;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+
+/** Unusual firings, each kind timed from its first create to its last durable outcome. */
+final class Loads {
+  private static final int LARGE_PAYLOAD = 100 << 10;
+  private static final List<ZoneId> ZONES =
+      ZoneId.getAvailableZoneIds().stream()
+          .filter(id -> id.matches("(Africa|America|Asia|Australia|Europe|Pacific)/.*"))
+          .sorted()
+          .map(ZoneId::of)
+          .toList();
+
+  private final Cluster cluster;
+  private final Shell shell;
+  private final Sheet sheet;
+  private final Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+
+  Loads(Cluster cluster, Shell shell, Sheet sheet) {
+    this.cluster = cluster;
+    this.shell = shell;
+    this.sheet = sheet;
+  }
+
+  void runs(int count) throws Exception {
+    try (Outcomes outcomes = Outcomes.ofRuns(cluster)) {
+      var kafka = cluster.startWorker("kafka").process();
+      sheet.time(
+          "Workers on Kafka",
+          JAVA,
+          count,
+          runs(outcomes, "kafka", count, job -> job.handler(WorkerProcess.COUNT)));
+      sheet.time(
+          "A retry storm, " + WorkerProcess.FLAKY_ATTEMPTS + " attempts each",
+          JAVA,
+          count,
+          runs(
+              outcomes,
+              "kafka",
+              count,
+              job -> job.handler(WorkerProcess.FLAKY).retryDelay(Duration.ZERO)));
+      kafka.close();
+
+      var grpc = WorkerProcess.start(cluster.rig, WorkerProcess.Via.GRPC, cluster.server, "grpc");
+      sheet.time(
+          "Workers over gRPC",
+          JAVA,
+          count,
+          runs(outcomes, "grpc", count, job -> job.handler(WorkerProcess.COUNT)));
+      grpc.process().close();
+
+      var echo = cluster.rig.start("worker", shell.command("worker --namespace echo")).awaitReady();
+      sheet.time(
+          "Workers over gRPC",
+          COMMAND_LINE,
+          count,
+          runs(outcomes, "echo", count, job -> job.handler(BuiltInHandlers.ECHO)));
+      echo.close();
+    }
+  }
+
+  void largePayloads(int count) throws Exception {
+    toTopic(
+        "100 KiB payloads",
+        "large",
+        count,
+        (name, i) -> Schedules.once(name, now).payload(Schedules.payload(i, LARGE_PAYLOAD)));
+  }
+
+  /** Each fires once as it is created, and then not for half a year. */
+  void differentTimings(int count) throws Exception {
+    int month = now.atZone(ZONES.get(0)).plusMonths(6).getMonthValue();
+    toTopic(
+        "All-different expressions, in every zone",
+        "different",
+        count,
+        (name, i) -> {
+          String line =
+              "%s %s %s %s %s ?"
+                  .formatted(i % 60, i / 60 % 60, i / 3600 % 24, 1 + i / 86_400 % 28, month);
+          return Belfry.schedule(name)
+              .when(When.expression(line).zone(ZONES.get(i % ZONES.size())).immediately());
+        });
+  }
+
+  private Sheet.Work runs(
+      Outcomes outcomes, String namespace, int count, UnaryOperator<ScheduleBuilder> target) {
+    return number -> {
+      var names = new Series(namespace + "/run" + number + "-", count);
+      cluster.create(count, i -> target.apply(Schedules.once(names.name(i), now)).build());
+      outcomes.awaitArrival(names.tally());
+      return count;
+    };
+  }
+
+  private void toTopic(
+      String what, String topic, int count, BiFunction<String, Integer, ScheduleBuilder> schedule)
+      throws Exception {
+    cluster.createTopic(topic);
+    try (Outcomes outcomes = Outcomes.onTopic(cluster, topic)) {
+      for (String through : List.of(JAVA, COMMAND_LINE)) {
+        sheet.time(
+            what,
+            through,
+            count,
+            number -> {
+              var names = new Series(topic + "/run" + number + "-", count);
+              IntFunction<Schedule> each =
+                  i -> schedule.apply(names.name(i), i).topic(topic).build();
+              if (through.equals(JAVA)) {
+                cluster.create(count, each);
+              } else {
+                ApplyFiles.write(cluster.rig.folder().resolve("load.yaml"), count, each);
+                shell.start("apply -f load.yaml").awaitSuccess();
+              }
+              outcomes.awaitArrival(names.tally());
+              return count;
+            });
+      }
+    }
+  }
+}
