@@ -3,13 +3,11 @@ package io.belfry.core.shard;
 import static io.belfry.wire.InvalidFieldException.quote;
 
 import com.google.protobuf.FieldMask;
-import com.google.protobuf.util.Durations;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Timings;
 import io.belfry.internal.v1.CalendarPhase;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Definition;
-import io.belfry.v1.Dialect;
 import io.belfry.v1.Policies;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.Timing;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a user gave into a checked definition with its effective values. */
 final class Definitions {
-  private static final int DEFAULT_KEEP_DAYS = 7;
   private static final String NO_TIMING = "never";
 
   private final Context context;
@@ -100,8 +97,7 @@ final class Definitions {
           "a delay after completion needs a handler: a firing to a topic has no completion");
     }
     if (!given.hasKeepCompleted()) {
-      boolean fme = timing.getDialect() == Dialect.DIALECT_FME;
-      schedule.setKeepCompleted(Durations.fromDays(fme ? 0 : DEFAULT_KEEP_DAYS));
+      schedule.setKeepCompleted(ScheduleRules.defaultKeep(timing));
     }
 
     return Definition.newBuilder()

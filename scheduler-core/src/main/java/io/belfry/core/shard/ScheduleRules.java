@@ -4,8 +4,11 @@ import static io.belfry.wire.InvalidFieldException.quote;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
+import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
+import io.belfry.v1.Dialect;
 import io.belfry.v1.Schedule;
+import io.belfry.v1.Timing;
 import io.belfry.wire.FiringHeaders;
 import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
@@ -22,12 +25,18 @@ public final class ScheduleRules {
   private static final int MAX_ENTRIES = 64;
   private static final int MAX_KEY = 128;
   private static final int MAX_LABEL_VALUE = 256;
+  private static final int DEFAULT_KEEP_DAYS = 7;
   private static final int MAX_KEEP_DAYS = 3650;
   private static final Pattern TOPIC = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
   private static final Pattern LABEL_KEY = Pattern.compile("[A-Za-z0-9._/-]{1,128}");
   private static final CharMatcher HEADER_NAME = CharMatcher.inRange('!', '~');
 
   private ScheduleRules() {}
+
+  /** How long a completed schedule stays if it does not say. */
+  public static Duration defaultKeep(Timing timing) {
+    return Durations.fromDays(timing.getDialect() == Dialect.DIALECT_FME ? 0 : DEFAULT_KEEP_DAYS);
+  }
 
   /** Throws {@link InvalidFieldException} for the first fault that any cluster would find. */
   public static void check(Schedule schedule) {

@@ -22,7 +22,7 @@ public final class QueueKeys {
       List.of(ScheduleKeys.NAME, RATE, CONCURRENCY, ScheduleKeys.PAUSED);
 
   private static final Pattern PER_UNIT =
-      Pattern.compile("([0-9]{1,12}(?:\\.[0-9]{1,12})?)\\s*(?:/\\s*([a-z]+))?");
+      Pattern.compile("([0-9]{1,12}(?:\\.[0-9]{1,24})?)\\s*(?:/\\s*([a-z]+))?");
   private static final double MIN_RATE = 0.00001;
   private static final double MAX_RATE = 1_000_000;
 
@@ -57,7 +57,7 @@ public final class QueueKeys {
     if (millis == 0) {
       throw Scalars.wrong(text, "a rate such as 10/s, 30/m, 5/h or 1/d");
     }
-    double rate = Double.parseDouble(parts.group(1)) * 1000 / millis;
+    double rate = Double.parseDouble(parts.group(1)) / (millis / 1000.0);
     if (rate != 0 && (rate < MIN_RATE || rate > MAX_RATE)) {
       throw Scalars.wrong(text, "0, or a rate from 1/d to 1000000/s");
     }

@@ -2,8 +2,11 @@ package io.belfry.node.cli.input;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.io.BaseEncoding;
 import com.google.common.primitives.Longs;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Descriptors.EnumDescriptor;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.ProtocolMessageEnum;
@@ -63,6 +66,16 @@ public final class Scalars {
       throw wrong(text, "a duration such as 500ms, 30s, 1h30m or 7d");
     }
     return total;
+  }
+
+  /** It may be broken into lines. */
+  static ByteString base64(String text) {
+    try {
+      return ByteString.copyFrom(
+          BaseEncoding.base64().decode(CharMatcher.whitespace().removeFrom(text)));
+    } catch (IllegalArgumentException e) {
+      throw wrong(text, "Base64");
+    }
   }
 
   /** Zero for what is no unit. */

@@ -27,6 +27,8 @@ public final class ScheduleKeys {
   static final Key PAYLOAD_FILE =
       Key.text(
           "payload-file", "FILE", "The same, byte for byte from a file, or - for standard input.");
+  static final Key PAYLOAD_BASE64 =
+      Key.text("payload-base64", "BASE64", "The same, as any bytes written in Base64.");
   static final Key HEADER =
       Key.pairs("header", "headers", "A Kafka header of each firing. May be repeated.");
   static final Key LABEL =
@@ -37,7 +39,8 @@ public final class ScheduleKeys {
 
   public static final List<Key> OPTIONS =
       ImmutableList.<Key>builder()
-          .add(TimingKeys.WHEN, HANDLER, QUEUE, TOPIC, PAYLOAD, PAYLOAD_FILE, HEADER, LABEL, PAUSED)
+          .add(TimingKeys.WHEN, HANDLER, QUEUE, TOPIC, PAYLOAD, PAYLOAD_FILE, PAYLOAD_BASE64)
+          .add(HEADER, LABEL, PAUSED)
           .addAll(TimingKeys.MODIFIERS)
           .addAll(PolicyKeys.ALL)
           .add(KEEP_COMPLETED)
@@ -62,6 +65,12 @@ public final class ScheduleKeys {
   static Optional<ByteString> payload(Values values) {
     if (values.has(PAYLOAD) && values.has(PAYLOAD_FILE)) {
       throw values.bad(PAYLOAD_FILE, "cannot go with a payload");
+    }
+    if (values.has(PAYLOAD_BASE64)) {
+      if (values.has(PAYLOAD) || values.has(PAYLOAD_FILE)) {
+        throw values.bad(PAYLOAD_BASE64, "cannot go with a payload");
+      }
+      return values.parsed(PAYLOAD_BASE64, Scalars::base64);
     }
     return values
         .files(PAYLOAD_FILE, file -> InputFiles.bytes(file, ScheduleRules.MAX_CONTENT_BYTES / 1024))

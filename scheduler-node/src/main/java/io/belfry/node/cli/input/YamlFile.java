@@ -22,19 +22,20 @@ import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.ReaderException;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Walks a YAML file from the top, so that a long list never has to be in memory as a whole. */
 final class YamlFile {
-  private static final int MAX_DEPTH = 16;
+  private static final int MAX_DEPTH = 64;
+  private static final int MAX_ANCHORS = 100_000;
   private static final int MAX_ENTRIES = 1000;
   private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
   private static final String QUOTE_IT =
       "put text that starts with *, @, &, !, % or { or holds \": \" in quotes";
 
   private final String name;
+  private final YamlLimits limits;
   private final StreamReader text;
   private final Parser parser;
   private final Map<String, Value> anchors = new HashMap<>();
@@ -43,7 +44,8 @@ final class YamlFile {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.name = name;
-    this.text = new StreamReader(new UnicodeReader(in));
+    this.limits = new YamlLimits(name, new UnicodeReader(in));
+    this.text = new StreamReader(limits);
     this.parser = new ParserImpl(text, options);
   }
 
@@ -65,12 +67,7 @@ final class YamlFile {
       return any;
     } catch (MarkedYAMLException e) {
       throw syntaxError(e);
-    } catch (ReaderException e) {
-      throw new BadInput(
-          "%s: holds the control character U+%04X; is it a text file?"
-              .formatted(name, e.getCodePoint()));
     } catch (YAMLException e) {
-
       if (e.getCause() instanceof IOException cause) {
         throw cause;
       }
@@ -111,7 +108,11 @@ final class YamlFile {
     if (!start.is(Event.ID.MappingStart)) {
       throw lineOf(start).bad("expected " + expected);
     }
-    readEntries(action);
+    readEntries(
+        (key, line) -> {
+          limits.startItem(line);
+          action.accept(key.getValue(), line);
+        });
   }
 
   /** Reads a list of mappings item by item. */
@@ -135,10 +136,16 @@ final class YamlFile {
   Value.Mapping readMapping(String expected) {
     var line = lineOf(parser.peekEvent());
     refuseNonBreakingSpace(parser.peekEvent());
-    if (readValue(0) instanceof Value.Mapping mapping) {
+    if (readValue() instanceof Value.Mapping mapping) {
       return mapping;
     }
     throw line.bad("expected " + expected);
+  }
+
+  /** Reads any value whole. */
+  Value readValue() {
+    limits.startItem(lineOf(parser.peekEvent()));
+    return readValue(0);
   }
 
   private boolean skipNull() {
@@ -157,6 +164,7 @@ final class YamlFile {
     var event = (NodeEvent) parser.getEvent();
     var line = lineOf(event);
     if (event instanceof AliasEvent) {
+      limits.countAlias(line);
       Value anchored = anchors.get(event.getAnchor());
       if (anchored == null) {
         throw line.bad("no anchor is called " + quote(event.getAnchor()) + "; " + QUOTE_IT);
@@ -187,15 +195,26 @@ final class YamlFile {
     }
     if (event.getAnchor() != null) {
       anchors.put(event.getAnchor(), value);
+      if (anchors.size() > MAX_ANCHORS) {
+        throw line.bad("a file has at most " + MAX_ANCHORS + " anchors");
+      }
     }
     return value;
   }
 
   private Value readRestOfMapping(Place.Line line, int depth) {
     var entries = new LinkedHashMap<String, Value.Entry>();
-    readEntries((key, keyLine) -> entries.put(key, new Value.Entry(keyLine, readValue(depth + 1))));
-    Value.Entry merge = entries.remove("<<");
-    if (merge != null) {
+    var merges = new ArrayList<Value.Entry>(0);
+    readEntries(
+        (key, keyLine) -> {
+          var entry = new Value.Entry(keyLine, readValue(depth + 1));
+          if (key.isPlain() && key.getValue().equals("<<")) {
+            merges.add(entry);
+          } else {
+            entries.put(key.getValue(), entry);
+          }
+        });
+    for (Value.Entry merge : merges) {
       for (Value base :
           merge.value() instanceof Value.Items list ? list.items() : List.of(merge.value())) {
         if (!(base instanceof Value.Mapping mapping)) {
@@ -210,7 +229,7 @@ final class YamlFile {
     return new Value.Mapping(line, entries);
   }
 
-  private void readEntries(BiConsumer<String, Place.Line> action) {
+  private void readEntries(BiConsumer<ScalarEvent, Place.Line> action) {
     var seen = new HashMap<String, Place.Line>();
     for (Event event = parser.getEvent();
         !event.is(Event.ID.MappingEnd);
@@ -224,7 +243,7 @@ final class YamlFile {
       if (first != null) {
         throw line.bad(quote(key.getValue()) + " is given twice, first on line " + first.number());
       }
-      action.accept(key.getValue(), line);
+      action.accept(key, line);
     }
   }
 

@@ -66,9 +66,10 @@ public final class Formats {
   /** In the shortest unit that makes it a whole number, or else as a fraction a second. */
   static String rate(double perSecond) {
     for (var unit : Lists.reverse(UNITS)) {
-      double count = perSecond * unit.getValue() / 1000;
-      if (unit.getValue() >= 1000 && count > 0.5 && Math.abs(count - Math.rint(count)) < 1e-9) {
-        return Math.round(count) + "/" + unit.getKey();
+      double seconds = unit.getValue() / 1000.0;
+      long count = Math.round(perSecond * seconds);
+      if (seconds >= 1 && count > 0 && count / seconds == perSecond) {
+        return count + "/" + unit.getKey();
       }
     }
     return BigDecimal.valueOf(perSecond).stripTrailingZeros().toPlainString() + "/s";
