@@ -29,7 +29,7 @@ public final class Broker {
   Broker(Rig rig, boolean fsync) throws IOException, InterruptedException {
     String folder = rig.folder().toString();
     var command = rig.java("broker", FLAGS, BrokerProcess.class, folder, Boolean.toString(fsync));
-    process = rig.start("broker", command).awaitReady();
+    process = rig.startJvm("broker", "broker", command).awaitReady();
     kafka = process.ask("kafka");
     zookeeper = process.ask("zookeeper");
   }

@@ -96,6 +96,10 @@ public final class Cluster {
     return WorkerProcess.start(rig, WorkerProcess.Via.KAFKA, broker.kafka, namespace);
   }
 
+  public int shards() {
+    return setup.shards();
+  }
+
   /** With a partition for each shard. */
   public void createTopic(String name) throws ExecutionException, InterruptedException {
     broker.createTopic(name, setup.shards());
@@ -145,6 +149,6 @@ public final class Cluster {
             "--port=" + port,
             "--shards=" + setup.shards(),
             "--publishers=" + (setup.allPublish() ? "all" : "1"));
-    return rig.start(name, command).awaitReady();
+    return rig.startJvm(name, "node", command).awaitReady();
   }
 }

@@ -32,7 +32,7 @@ public final class WorkerProcess {
       throws IOException, InterruptedException {
     var command =
         rig.java("worker", Rig.heap("1g"), WorkerProcess.class, via.name(), address, namespace);
-    return new Calls.Of(rig.start("worker", command).awaitReady());
+    return new Calls.Of(rig.startJvm("worker", "worker", command).awaitReady());
   }
 
   public static void main(String[] arguments) {

@@ -1,10 +1,15 @@
 package io.belfry.benchmarks.ceiling;
 
+import com.google.protobuf.InvalidProtocolBufferException;
 import io.belfry.benchmarks.belfry.BelfryCreates;
 import io.belfry.benchmarks.belfry.Broker;
 import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.scenario.Creates;
+import io.belfry.benchmarks.scenario.Span;
+import io.belfry.benchmarks.scenario.Waits;
+import io.belfry.v1.EventBatch;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -19,16 +24,19 @@ public final class BareCreates implements Creates.Subject {
   private record Request(List<String> names, CompletableFuture<Void> done) {}
 
   private final BlockingQueue<Request> waiting = new LinkedBlockingQueue<>();
-  private final Consumer<byte[], byte[]> state;
-  private long definitions;
+  private final Consumer<byte[], byte[]> history;
+  private long events;
 
   public BareCreates(Cluster cluster, int writers) throws Exception {
     cluster.createTopic(Sample.TOPIC);
+    Instant began = Span.next(1).from();
+    Waits.until(began);
     new BelfryCreates(cluster).createBatch(Sample.SCHEDULES.names());
+    Span creation = Span.since(began);
     cluster.stopNodes();
     String kafka = cluster.broker.kafka;
-    Sample sample = Sample.read(kafka);
-    state = cluster.rig.own(Broker.read(kafka, Broker.TOPICS.state()));
+    Sample sample = Sample.read(kafka, creation);
+    history = cluster.rig.own(Broker.read(kafka, Broker.TOPICS.history()));
     ExecutorService threads = Executors.newFixedThreadPool(writers);
     for (int number = 0; number < writers; number++) {
       Writer writer = cluster.rig.own(new Writer(kafka, sample, number));
@@ -52,17 +60,17 @@ public final class BareCreates implements Creates.Subject {
     submit(names).get();
   }
 
-  /** Reads the state topic until it falls quiet. */
+  /** Reads the history topic until it falls quiet. */
   @Override
-  public long count() {
+  public long count() throws InvalidProtocolBufferException {
     for (boolean more = true; more; ) {
-      var records = state.poll(Duration.ofSeconds(1));
+      var records = history.poll(Duration.ofSeconds(1));
       more = !records.isEmpty();
       for (var record : records) {
-        definitions += record.key()[0] == Sample.DEFINITION.charAt(0) ? 1 : 0;
+        events += EventBatch.parseFrom(record.value()).getEventsCount();
       }
     }
-    return definitions;
+    return events;
   }
 
   private CompletableFuture<Void> submit(List<String> names) {
@@ -85,7 +93,7 @@ public final class BareCreates implements Creates.Subject {
 
   private static void commit(Writer writer, List<Request> requests) {
     try {
-      requests.forEach(request -> request.names().forEach(writer::create));
+      requests.forEach(request -> request.names().forEach(writer::change));
       writer.commit();
       requests.forEach(request -> request.done().complete(null));
     } catch (RuntimeException e) {

@@ -25,12 +25,7 @@ public final class BareKafka {
   public static Burst.Subject burst(Cluster cluster, int writers) throws Exception {
     cluster.createTopic(Sample.TOPIC);
     Outcomes outcomes = Outcomes.onTopic(cluster, Sample.TOPIC);
-    Series sampled = Sample.SCHEDULES;
-    Instant soon = Span.next(1).to();
-    cluster.create(
-        sampled.count(), i -> Schedules.once(sampled.name(i), soon).topic(Sample.TOPIC).build());
-    outcomes.await(sampled.tally());
-    Child producer = replaceNode(cluster, writers);
+    Child producer = replaceNode(cluster, writers, fireAtOnce(cluster, outcomes));
     return (schedules, due) -> {
       Tally expected = schedules.tally();
       ProducerProcess.order(producer, new Cadence(schedules, 1, false, due), 1);
@@ -43,8 +38,9 @@ public final class BareKafka {
     var sampled = new Cadence(Sample.SCHEDULES, 1, true, Span.next(1).from());
     topic.start(sampled);
     // A first firing lacks the header with the time before.
-    Lateness.awaitArrivals(topic, sampled, Span.next(2));
-    Child producer = replaceNode(cluster, writers);
+    Span steady = Span.next(1).then(1);
+    Lateness.awaitArrivals(topic, sampled, steady);
+    Child producer = replaceNode(cluster, writers, steady);
     return new Lateness.Subject() {
       @Override
       public void start(Cadence cadence) throws Exception {
@@ -59,7 +55,22 @@ public final class BareKafka {
     };
   }
 
-  private static Child replaceNode(Cluster cluster, int writers) throws Exception {
+  /** Returns a span in which the node did nothing but fire one-shots. */
+  private static Span fireAtOnce(Cluster cluster, Outcomes outcomes) throws Exception {
+    for (int lead = 2; ; lead *= 2) {
+      var sampled = new Series(Sample.SCHEDULES.prefix() + lead + "0", Sample.SCHEDULES.count());
+      Instant due = Span.next(lead).to();
+      cluster.create(
+          sampled.count(), i -> Schedules.once(sampled.name(i), due).topic(Sample.TOPIC).build());
+      boolean inTime = Instant.now().isBefore(due);
+      outcomes.awaitArrival(sampled.tally());
+      if (inTime) {
+        return Span.since(due);
+      }
+    }
+  }
+
+  private static Child replaceNode(Cluster cluster, int writers, Span sampled) throws Exception {
     cluster.stopNodes();
     Rig rig = cluster.rig;
     var command =
@@ -68,7 +79,9 @@ public final class BareKafka {
             Rig.heap("1g"),
             ProducerProcess.class,
             cluster.broker.kafka,
-            Integer.toString(writers));
+            Integer.toString(writers),
+            Long.toString(sampled.fromSecond()),
+            Long.toString(sampled.toSecond()));
     return rig.start("producer", command).awaitReady();
   }
 }

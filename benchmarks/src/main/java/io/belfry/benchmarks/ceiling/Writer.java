@@ -9,13 +9,13 @@ import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.jspecify.annotations.Nullable;
 
 /** A transactional producer, tuned as a shard's is, that copies a sample. For one thread. */
 final class Writer implements AutoCloseable {
@@ -27,7 +27,10 @@ final class Writer implements AutoCloseable {
   private final KafkaProducer<byte[], byte[]> producer;
   private final ByteArrayOutputStream events = new ByteArrayOutputStream();
   private int inTransaction;
-  private int next;
+  private long written;
+  private long statesWritten;
+  private long statesCommitted;
+  private String name = "";
   private long due = -1;
   private byte[] dueText = {};
 
@@ -61,16 +64,17 @@ final class Writer implements AutoCloseable {
     producer.initTransactions();
   }
 
-  /** A firing, its cursor and its event. */
+  /** A firing, and all that goes with it. */
   void fire(String name, long dueMillis) {
-    Sample.Unit unit = begin();
+    change(name);
+    List<Header> sampled = inTurn(sample.firings(), written);
     if (dueMillis != due) {
       due = dueMillis;
       dueText = Instant.ofEpochMilli(due).toString().getBytes(UTF_8);
     }
     byte[] key = name.getBytes(UTF_8);
-    var headers = new ArrayList<Header>(unit.firingHeaders().size());
-    for (Header header : unit.firingHeaders()) {
+    var headers = new ArrayList<Header>(sampled.size());
+    for (Header header : sampled) {
       headers.add(
           switch (header.key()) {
             case FiringHeaders.SUBJECT -> new RecordHeader(header.key(), key);
@@ -80,14 +84,21 @@ final class Writer implements AutoCloseable {
           });
     }
     send(new ProducerRecord<>(Sample.TOPIC, null, key, new byte[0], headers));
-    sendState(Sample.CURSOR + name, unit.cursor());
   }
 
-  /** A definition, its cursor and its event. */
-  void create(String name) {
-    Sample.Unit unit = begin();
-    sendState(Sample.DEFINITION + name, unit.definition());
-    sendState(Sample.CURSOR + name, unit.cursor());
+  /** An event, and as many state records as the node wrote for each of its events. */
+  void change(String name) {
+    if (inTransaction == 0) {
+      producer.beginTransaction();
+    } else if (inTransaction % WorkerProtocol.MAX_BATCH == 0) {
+      sendEvents();
+    }
+    this.name = name;
+    inTransaction++;
+    events.writeBytes(inTurn(sample.events(), written++));
+    while (statesWritten < written * sample.state().size() / sample.events().size()) {
+      sendState();
+    }
   }
 
   boolean isFull() {
@@ -98,7 +109,11 @@ final class Writer implements AutoCloseable {
   void commit() {
     if (inTransaction > 0) {
       sendEvents();
-      sendState(Sample.PROGRESS, sample.progress());
+      // No commit of a shard is without one.
+      if (statesWritten == statesCommitted) {
+        sendState();
+      }
+      statesCommitted = statesWritten;
       producer.commitTransaction();
       inTransaction = 0;
     }
@@ -109,28 +124,18 @@ final class Writer implements AutoCloseable {
     producer.close(Duration.ZERO);
   }
 
-  private Sample.Unit begin() {
-    if (inTransaction == 0) {
-      producer.beginTransaction();
-    } else if (inTransaction % WorkerProtocol.MAX_BATCH == 0) {
-      sendEvents();
-    }
-    inTransaction++;
-    next = (next + 1) % sample.units().size();
-    Sample.Unit unit = sample.units().get(next);
-    events.writeBytes(unit.event());
-    return unit;
-  }
-
   private void sendEvents() {
     send(new ProducerRecord<>(Broker.TOPICS.history(), partition, null, events.toByteArray()));
     events.reset();
   }
 
-  private void sendState(String key, byte @Nullable [] value) {
-    if (value != null) {
-      send(new ProducerRecord<>(Broker.TOPICS.state(), partition, key.getBytes(UTF_8), value));
-    }
+  private void sendState() {
+    Sample.State state = inTurn(sample.state(), statesWritten++);
+    send(new ProducerRecord<>(Broker.TOPICS.state(), partition, state.key(name), state.value()));
+  }
+
+  private static <T> T inTurn(List<T> all, long number) {
+    return all.get((int) (number % all.size()));
   }
 
   private void send(ProducerRecord<byte[], byte[]> record) {

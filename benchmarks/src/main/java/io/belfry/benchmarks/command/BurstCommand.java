@@ -45,7 +45,9 @@ abstract class BurstCommand extends ComparisonCommand {
     void measure(Rig.Settings settings) throws Exception {
       var lineup =
           new Lineup<Burst.Subject>(only, rig -> BelfryBurst.toTopic(cluster(rig, true), "firings"))
-              .bareKafka(shards, (rig, writers) -> BareKafka.burst(cluster(rig, true), writers));
+              .bareKafka(
+                  producers(shards),
+                  (rig, writers) -> BareKafka.burst(cluster(rig, true), writers));
       Burst burst = burst("One-shots due at once to a topic", 200_000);
       publish("topic", burst.measure(lineup.contenders(), settings));
     }

@@ -25,7 +25,8 @@ final class CreatesCommand extends ComparisonCommand {
         new Lineup<Creates.Subject>(only, rig -> new BelfryCreates(cluster(rig, true)))
             .dbScheduler(SqlSystem::creates)
             .quartz(SqlSystem::creates)
-            .bareKafka(shards, (rig, writers) -> new BareCreates(cluster(rig, true), writers));
+            .bareKafka(
+                producers(1), (rig, writers) -> new BareCreates(cluster(rig, true), writers));
     var creates = new Creates(size(100_000), Duration.ofSeconds(seconds), warmUps, runs);
     publish("creates", creates.measure(lineup.contenders(), settings));
   }

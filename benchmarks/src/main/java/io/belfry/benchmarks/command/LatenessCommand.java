@@ -54,8 +54,10 @@ abstract class LatenessCommand extends ComparisonCommand {
       if (target.equals("handler")) {
         return new Lineup<>(only, rig -> BelfryLateness.toHandler(cluster(rig, fsync)));
       }
+      // Only the target with fsync is set against bare Kafka.
+      List<Integer> counts = fsync || only != null ? producers(1) : List.of();
       return toTopic(fsync)
-          .bareKafka(shards, (rig, writers) -> BareKafka.lateness(cluster(rig, fsync), writers));
+          .bareKafka(counts, (rig, writers) -> BareKafka.lateness(cluster(rig, fsync), writers));
     }
   }
 
@@ -98,6 +100,11 @@ abstract class LatenessCommand extends ComparisonCommand {
 
     @Option(names = "--nodes", paramLabel = "N", description = "How many.")
     int nodes = 2;
+
+    Publishers() {
+      seconds = PERIOD;
+      warmUpSeconds = 20;
+    }
 
     @Override
     void measure(Rig.Settings settings) throws Exception {

@@ -36,12 +36,13 @@ final class Lineup<T> {
     return add("quartz", "Quartz", rig -> subject.apply(new SqlSystem(rig, new Quartz())));
   }
 
-  /** One producer makes the fewest commits, and one a shard the most at once. Either may win. */
-  Lineup<T> bareKafka(int shards, BareStarter<T> starter) {
-    add("kafka", "Bare Kafka, 1 producer", rig -> starter.start(rig, 1));
-    return shards == 1
-        ? this
-        : add("kafka", "Bare Kafka, " + shards + " producers", rig -> starter.start(rig, shards));
+  /** A contender for each number of producers. */
+  Lineup<T> bareKafka(List<Integer> producers, BareStarter<T> starter) {
+    for (int count : producers) {
+      String name = "Bare Kafka, " + count + (count == 1 ? " producer" : " producers");
+      add("kafka", name, rig -> starter.start(rig, count));
+    }
+    return this;
   }
 
   List<Contender<T>> contenders() {

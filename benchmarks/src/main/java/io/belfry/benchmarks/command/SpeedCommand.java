@@ -9,6 +9,8 @@ import io.belfry.node.NodeSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,6 +31,9 @@ abstract class SpeedCommand extends RigCommand {
   @Option(names = "--charts", paramLabel = "DIR", description = "Where the pictures go.")
   Path charts = Path.of(System.getProperty("belfry.charts", "."));
 
+  /** The parts that have no figure, and why. */
+  final List<String> failures = new ArrayList<>();
+
   /** Calls {@link #publish} with each report as soon as it has it. */
   abstract void measure(Rig.Settings settings) throws Exception;
 
@@ -44,6 +49,9 @@ abstract class SpeedCommand extends RigCommand {
     }
     OUT.printf("%s, %d shards.%n%n", machine(), shards);
     measure(settings);
+    if (!failures.isEmpty()) {
+      throw new BenchmarkFailure("these failed:\n" + String.join("\n", failures));
+    }
     return 0;
   }
 
@@ -55,7 +63,7 @@ abstract class SpeedCommand extends RigCommand {
     return new Cluster(rig, new Cluster.Setup(fsync, shards));
   }
 
-  /** Prints it and draws its chart, and then throws if a part of it failed. */
+  /** Prints it and draws its chart. */
   final void publish(String name, Report report) throws IOException {
     OUT.printf("### %s%n%n%s%n", name, report.markdown());
     Chart chart = report.chart();
@@ -64,8 +72,9 @@ abstract class SpeedCommand extends RigCommand {
       chart.draw(file);
       OUT.printf("![%s](%s)%n%n", name, file);
     }
-    if (!report.failures().isEmpty()) {
-      throw new BenchmarkFailure(String.join("\n", report.failures()));
+    for (String failure : report.failures()) {
+      OUT.printf("**Failed**: %s%n%n", failure);
+      failures.add(name + ", " + failure);
     }
   }
 }

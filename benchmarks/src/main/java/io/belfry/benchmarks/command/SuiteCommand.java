@@ -1,9 +1,8 @@
 package io.belfry.benchmarks.command;
 
-import io.belfry.benchmarks.rig.BenchmarkFailure;
+import com.google.common.base.Stopwatch;
 import io.belfry.benchmarks.rig.Rig;
-import java.time.Duration;
-import java.time.Instant;
+import io.belfry.benchmarks.scenario.Attempts;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.Logger;
@@ -13,7 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "speed",
-    description = "Every scenario of docs/performance.md, each at its own size, in about an hour.")
+    description = "Every scenario of docs/performance.md, each at its own size.")
 final class SuiteCommand extends SpeedCommand {
   private static final Logger log = LoggerFactory.getLogger(SuiteCommand.class);
 
@@ -25,50 +24,39 @@ final class SuiteCommand extends SpeedCommand {
   void measure(Rig.Settings settings) throws Exception {
     List<SpeedCommand> scenarios =
         List.of(
-            new NeighbourCommand(),
             new BurstCommand.OneShots(),
             new BurstCommand.Cron(),
             new BurstCommand.Topic(),
             new LatenessCommand.Even(),
             new LatenessCommand.Ticks(),
-            new LatenessCommand.Sustained(),
             new CreatesCommand(),
             new ApplyCommand(),
+            new LatenessCommand.Sustained(),
             new CapacityCommand(),
             new LatenessCommand.Publishers(),
+            new WideCommand(),
             new HistoryCommand(),
-            new WideCommand());
+            new NeighbourCommand());
     List<String> names = scenarios.stream().map(SuiteCommand::name).toList();
     skip.forEach(name -> Options.checkChoice("a name in --skip", name, names));
-    var failed = new ArrayList<String>();
+    var attempts = new Attempts();
     for (SpeedCommand scenario : scenarios) {
-      if (!skip.contains(name(scenario)) && !passes(scenario, settings)) {
-        failed.add(name(scenario));
+      if (!skip.contains(name(scenario))) {
+        var clock = Stopwatch.createStarted();
+        attempts.run(name(scenario), () -> measure(scenario, settings));
+        failures.addAll(scenario.failures);
+        log.info("{} took {} s", name(scenario), clock.elapsed().toSeconds());
       }
     }
-    if (!failed.isEmpty()) {
-      throw new BenchmarkFailure("these failed: " + String.join(", ", failed));
-    }
+    failures.addAll(attempts.failures());
   }
 
-  private boolean passes(SpeedCommand scenario, Rig.Settings settings) throws InterruptedException {
+  private void measure(SpeedCommand scenario, Rig.Settings settings) throws Exception {
     scenario.size = size;
     scenario.runs = scenario instanceof NeighbourCommand ? 1 : runs;
     scenario.shards = shards;
     scenario.charts = charts;
-    Instant began = Instant.now();
-    try {
-      scenario.measure(settings);
-      return true;
-    } catch (InterruptedException e) {
-      throw e;
-    } catch (Exception e) {
-      log.error("{} failed", name(scenario), e);
-      OUT.printf("**%s failed**: %s%n%n", name(scenario), e.getMessage());
-      return false;
-    } finally {
-      log.info("{} took {} s", name(scenario), Duration.between(began, Instant.now()).toSeconds());
-    }
+    scenario.measure(settings);
   }
 
   private static String name(SpeedCommand scenario) {

@@ -24,9 +24,7 @@ import org.quartz.TriggerBuilder;
 /** Quartz, with a trigger for each schedule. They share one stored job, which is quickest. */
 public final class Quartz implements Peer {
   /** It is so much slower that a round of the others' size would take ten minutes. */
-  private static final int SIZE_DIVISOR = 50;
-
-  private static final int LEAST_SIZE = 500;
+  private static final int LARGEST_ROUND = 2000;
 
   @Override
   public String name() {
@@ -80,7 +78,7 @@ public final class Quartz implements Peer {
 
   @Override
   public int share(int size) {
-    return Math.max(size / SIZE_DIVISOR, Math.min(size, LEAST_SIZE));
+    return Math.min(size, LARGEST_ROUND);
   }
 
   private static Trigger trigger(String name, JobDetail job, Instant due, Repeat repeat) {

@@ -82,6 +82,14 @@ public final class Rig implements AutoCloseable {
     return child;
   }
 
+  /**
+   * Starts a JVM that is killed at the end, unless the user's flags may have it write a profile.
+   */
+  public Child startJvm(String name, String kind, ProcessBuilder command) throws IOException {
+    Child child = start(name, command);
+    return extraFlags(kind).isEmpty() ? child.killOnClose() : child;
+  }
+
   /** A heap that is fixed and touched at the start, so that no run pays for growing it. */
   public static List<String> heap(String size) {
     return List.of("-Xms" + size, "-Xmx" + size, "-XX:+AlwaysPreTouch");

@@ -21,10 +21,10 @@ import org.slf4j.LoggerFactory;
 public record Burst(String title, int size, int warmUps, int runs, @Nullable Duration lead) {
   private static final Logger log = LoggerFactory.getLogger(Burst.class);
 
-  /** Part of every lead, so that a system is at rest again when its round falls due. */
-  private static final Duration REST = Duration.ofSeconds(3);
+  /** Part of a measured round's lead, so that a system is at rest again when it falls due. */
+  private static final Duration REST = Duration.ofSeconds(2);
 
-  private static final int FIRST_GUESS_CREATES_PER_SECOND = 15_000;
+  private static final int GUESSED_CREATES_PER_SECOND = 50_000;
 
   /** A running system that does nothing with a firing but count it. */
   public interface Subject {
@@ -55,36 +55,45 @@ public record Burst(String title, int size, int warmUps, int runs, @Nullable Dur
     var costs = new CostTable("a firing");
     var chart = new Chart(title, "Firings a second (more is better)", 0);
     var rates = new LinkedHashMap<String, Spread>();
+    var attempts = new Attempts();
     for (var contender : contenders) {
       String name = contender.name();
-      try (var rig = new Rig(settings)) {
-        Subject subject = contender.starter().start(rig);
-        int count = subject.share(size);
-        List<Run> measured = measure(name, subject, count, rig);
-        Spread rate = Spread.of(measured, run -> count / run.seconds());
-        rates.put(name, rate);
-        chart.bar(name, rate, Contender.isBelfry(name));
-        table.row(
-            name,
-            Table.text("%,d", count),
-            rate.format(0),
-            Spread.of(measured, Run::seconds).format(2));
-        costs.row(name, measured.stream().map(Run::cost).toList(), Memory.of(rig));
-      }
+      attempts.inRig(
+          name,
+          settings,
+          rig -> {
+            Subject subject = contender.starter().start(rig);
+            int count = subject.share(size);
+            List<Run> measured = measure(name, subject, count, rig);
+            Spread rate = Spread.of(measured, run -> count / run.seconds());
+            rates.put(name, rate);
+            chart.bar(name, rate, Contender.isBelfry(name));
+            table.row(
+                name,
+                Table.text("%,d", count),
+                rate.format(0),
+                Spread.of(measured, Run::seconds).format(2));
+            costs.row(name, measured.stream().map(Run::cost).toList(), Memory.of(rig));
+          });
     }
     return new Report(
         Table.text(
             "%s, with fsync. Median (range) of %d runs after %d to warm up.%n%n%s%s%n%s",
             title, runs, warmUps, table, Contender.ratios("Firings a second", rates), costs),
-        chart);
+        chart,
+        attempts.failures());
   }
 
   private List<Run> measure(String name, Subject subject, int count, Rig rig) throws Exception {
     var measured = new ArrayList<Run>();
-    Duration creation = Duration.ofSeconds(count / FIRST_GUESS_CREATES_PER_SECOND + 1);
+    Duration guess = Duration.ofSeconds(count / GUESSED_CREATES_PER_SECOND + 1);
+    Duration creation = guess;
     for (int number = 1; measured.size() < runs; number++) {
       Instant began = Instant.now();
-      Duration wait = lead != null ? lead : creation.multipliedBy(5).dividedBy(4).plus(REST);
+      // A cold system's creation says little of its next, and a warm-up may overrun.
+      Duration expected = number < warmUps ? guess : creation;
+      Duration margin = number > warmUps ? creation.dividedBy(5).plus(REST) : Duration.ZERO;
+      Duration wait = lead != null ? lead : expected.plus(margin);
       Instant due = began.plus(wait).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
       Round round = subject.create(new Series("default/round" + number + "-", count), due);
       creation = Duration.between(began, Instant.now());

@@ -47,21 +47,25 @@ public record Creates(int size, Duration length, int warmUps, int runs) {
       throws Exception {
     var costs = new CostTable("a create");
     var rates = new LinkedHashMap<String, Map<Callers, Spread>>();
+    var attempts = new Attempts();
     for (var contender : contenders) {
-      try (var rig = new Rig(settings)) {
-        var measured = measure(contender.name(), contender.starter().start(rig), rig);
-        Memory memory = Memory.of(rig);
-        var own = new EnumMap<Callers, Spread>(Callers.class);
-        measured.forEach(
-            (callers, all) -> {
-              own.put(callers, Spread.of(all, Run::perSecond));
-              costs.row(
-                  contender.name() + ", " + callers.label,
-                  all.stream().map(Run::cost).toList(),
-                  memory);
-            });
-        rates.put(contender.name(), own);
-      }
+      attempts.inRig(
+          contender.name(),
+          settings,
+          rig -> {
+            var measured = measure(contender.name(), contender.starter().start(rig), rig);
+            Memory memory = Memory.of(rig);
+            var own = new EnumMap<Callers, Spread>(Callers.class);
+            measured.forEach(
+                (callers, all) -> {
+                  own.put(callers, Spread.of(all, Run::perSecond));
+                  costs.row(
+                      contender.name() + ", " + callers.label,
+                      all.stream().map(Run::cost).toList(),
+                      memory);
+                });
+            rates.put(contender.name(), own);
+          });
     }
     return new Report(
         Table.text(
@@ -75,7 +79,8 @@ public record Creates(int size, Duration length, int warmUps, int runs) {
             Contender.ratios("In batches, each at its best", best(rates, true)),
             Contender.ratios("Singly, each at its best", best(rates, false)),
             costs),
-        chart(rates));
+        chart(rates),
+        attempts.failures());
   }
 
   /** The ways take turns, so that each meets a store of about the same size. */

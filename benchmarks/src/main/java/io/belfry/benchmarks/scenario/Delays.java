@@ -4,6 +4,7 @@ import com.google.common.primitives.ImmutableIntArray;
 import com.google.common.primitives.Ints;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
@@ -39,13 +40,18 @@ public final class Delays {
     second.lateMicros().add(Ints.saturatedCast(ChronoUnit.MICROS.between(due, arrival)));
   }
 
-  public synchronized Summary summarize(Span span) {
+  /** Sorts without the lock, so that it holds up no arrival. */
+  public Summary summarize(Span span) {
     Tally firings = Tally.NONE;
-    var samples = ImmutableIntArray.builder();
-    for (Second second : seconds.subMap(span.fromSecond(), span.toSecond()).values()) {
-      firings = firings.plus(second.firings().read());
-      samples.addAll(second.lateMicros().build());
+    var parts = new ArrayList<ImmutableIntArray>();
+    synchronized (this) {
+      for (Second second : seconds.subMap(span.fromSecond(), span.toSecond()).values()) {
+        firings = firings.plus(second.firings().read());
+        parts.add(second.lateMicros().build());
+      }
     }
+    var samples = ImmutableIntArray.builder((int) firings.count());
+    parts.forEach(samples::addAll);
     int[] late = samples.build().toArray();
     if (late.length == 0) {
       return new Summary(firings, 0, 0, 0, 0);

@@ -39,27 +39,32 @@ public record Lateness(int size, int period, boolean spread, int warmUp, int len
     var costs = new CostTable("a firing");
     var chart = new Chart(title, "p99 of lateness in ms (less is better)", 1);
     var p99s = new LinkedHashMap<String, Spread>();
+    var attempts = new Attempts();
     for (var contender : contenders) {
       String name = contender.name();
-      try (var rig = new Rig(settings)) {
-        List<Run> measured = measure(name, contender.starter().start(rig), rig);
-        Spread p99 = Spread.of(measured, run -> run.late().p99());
-        p99s.put(name, p99);
-        chart.bar(name, p99, Contender.isBelfry(name));
-        table.row(
-            name,
-            Spread.of(measured, run -> (double) run.cost().count() / length).format(0),
-            Spread.of(measured, run -> run.late().p50()).format(1),
-            p99.format(1),
-            Spread.of(measured, run -> run.late().max()).format(1));
-        costs.row(name, measured.stream().map(Run::cost).toList(), Memory.of(rig));
-      }
+      attempts.inRig(
+          name,
+          settings,
+          rig -> {
+            List<Run> measured = measure(name, contender.starter().start(rig), rig);
+            Spread p99 = Spread.of(measured, run -> run.late().p99());
+            p99s.put(name, p99);
+            chart.bar(name, p99, Contender.isBelfry(name));
+            table.row(
+                name,
+                Spread.of(measured, run -> (double) run.cost().count() / length).format(0),
+                Spread.of(measured, run -> run.late().p50()).format(1),
+                p99.format(1),
+                Spread.of(measured, run -> run.late().max()).format(1));
+            costs.row(name, measured.stream().map(Run::cost).toList(), Memory.of(rig));
+          });
     }
     return new Report(
         Table.text(
             "%s. Median (range) of %d runs of %d s after %d s to warm up.%n%n%s%s%n%s",
             title, runs, length, warmUp, table, Contender.ratios("p99", p99s), costs),
-        chart);
+        chart,
+        attempts.failures());
   }
 
   /** The schedules go on firing afterwards. */

@@ -28,6 +28,10 @@ public record Span(long fromSecond, long toSecond) {
     return Instant.ofEpochSecond(toSecond);
   }
 
+  public boolean holds(long millis) {
+    return millis >= 1000 * fromSecond && millis < 1000 * toSecond;
+  }
+
   public long seconds() {
     return toSecond - fromSecond;
   }

@@ -61,7 +61,8 @@ public record Apply(int size, int runs) {
     int port = Launcher.freePorts(4);
     String server = Rig.HOST + ":" + port;
     String data = "--data=" + rig.folder().resolve("dev");
-    rig.start("dev", Launcher.command(rig.extraFlags("node"), "dev", data, "--port=" + port))
+    rig.startJvm(
+            "dev", "node", Launcher.command(rig.extraFlags("node"), "dev", data, "--port=" + port))
         .awaitReady();
 
     CpuReading before = rig.readCpu();

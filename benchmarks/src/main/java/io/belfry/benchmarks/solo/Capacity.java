@@ -1,11 +1,13 @@
 package io.belfry.benchmarks.solo;
 
+import com.google.common.collect.Iterables;
 import io.belfry.benchmarks.belfry.BelfryLateness;
 import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.belfry.Schedules;
 import io.belfry.benchmarks.rig.BenchmarkFailure;
 import io.belfry.benchmarks.rig.CpuReading;
 import io.belfry.benchmarks.rig.Rig;
+import io.belfry.benchmarks.scenario.Attempts;
 import io.belfry.benchmarks.scenario.Cadence;
 import io.belfry.benchmarks.scenario.CostTable;
 import io.belfry.benchmarks.scenario.Lateness;
@@ -58,22 +60,26 @@ public record Capacity(List<Integer> sizes, int shards, int length, int runs) {
             "Node's CPU µs a firing");
     var costs = new CostTable("a firing");
     var all = new ArrayList<Held>();
+    var attempts = new Attempts();
     for (int size : sizes) {
-      try (var rig = new Rig(settings)) {
-        Held held = hold(rig, size, all.isEmpty() ? runs : 1, costs);
-        log.info("{}", held);
-        all.add(held);
-        table.row(
-            Table.text("%,d", size),
-            Table.text("%,.0f", held.heapMegabytes()),
-            Table.text("%,.0f", 1e6 * held.heapMegabytes() / size),
-            held.idle().format(1),
-            held.start().format(1),
-            held.microsAFiring().format(1));
-      }
+      attempts.inRig(
+          Table.text("%,d schedules", size),
+          settings,
+          rig -> {
+            Held held = hold(rig, size, size == sizes.get(0) ? runs : 1, costs);
+            log.info("{}", held);
+            all.add(held);
+            table.row(
+                Table.text("%,d", size),
+                Table.text("%,.0f", held.heapMegabytes()),
+                Table.text("%,.0f", 1e6 * held.heapMegabytes() / size),
+                held.idle().format(1),
+                held.start().format(1),
+                held.microsAFiring().format(1));
+          });
     }
-    Held first = all.get(0);
-    for (Held held : all.subList(1, all.size())) {
+    for (Held held : Iterables.skip(all, 1)) {
+      Held first = all.get(0);
       table.row(
           Table.text("%,d ÷ %,d", held.size(), first.size()),
           Table.text("%.1f", held.heapMegabytes() / first.heapMegabytes()),
@@ -86,10 +92,12 @@ public record Capacity(List<Integer> sizes, int shards, int length, int runs) {
         Table.text(
             "A node that holds cron schedules with %d-byte payloads. Median (range) of %d runs of"
                 + " %d s.%n%n%s%n%s",
-            PAYLOAD_BYTES, runs, length, table, costs));
+            PAYLOAD_BYTES, runs, length, table, costs),
+        null,
+        attempts.failures());
   }
 
-  private Held hold(Rig rig, int size, int starts, CostTable costs) throws Exception {
+  private Held hold(Rig rig, int size, int repeats, CostTable costs) throws Exception {
     long gibibytes = Math.max(4, Math.round(HEAP_GIB_A_MILLION * size / 1e6));
     // Not touched ahead, which would count as part of a start.
     var cluster =
@@ -106,20 +114,21 @@ public record Capacity(List<Integer> sizes, int shards, int length, int runs) {
     log.info("{} schedules are created", size);
     awaitRest(rig);
     var idle = new ArrayList<Double>();
-    for (int run = 0; run < runs; run++) {
+    for (int run = 0; run < repeats; run++) {
       idle.add(100 * cores(rig, length));
     }
-    double heap = Memory.of(rig).heap().getOrDefault("node", Double.NaN) * 1.048576;
+    Memory memory = Memory.of(rig);
+    double heap = memory.heap().getOrDefault("node", Double.NaN) * 1.048576;
 
-    Spread start = coldStarts(cluster, starts, size);
+    Spread start = coldStarts(cluster, repeats, size);
+    log.info(
+        "{} schedules: {} MB of live heap, started in {} s", size, (long) heap, start.format(1));
     // The same work beside every size: a tenth of the first, all firing in each run.
     List<Lateness.Run> firing =
         new Lateness(Math.max(1, sizes.get(0) / 10), length, true, 3 * length, length, runs)
             .measure("Beside " + size, BelfryLateness.toTopic(cluster, "firings"), rig);
     costs.row(
-        Table.text("Beside %,d", size),
-        firing.stream().map(Lateness.Run::cost).toList(),
-        Memory.of(rig));
+        Table.text("Beside %,d", size), firing.stream().map(Lateness.Run::cost).toList(), memory);
     return new Held(
         size,
         heap,

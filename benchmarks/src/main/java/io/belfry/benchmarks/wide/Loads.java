@@ -8,20 +8,22 @@ import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.belfry.Outcomes;
 import io.belfry.benchmarks.belfry.Schedules;
 import io.belfry.benchmarks.belfry.WorkerProcess;
+import io.belfry.benchmarks.scenario.Attempts;
 import io.belfry.benchmarks.scenario.Series;
 import io.belfry.client.Belfry;
 import io.belfry.client.ScheduleBuilder;
 import io.belfry.client.When;
 import io.belfry.node.worker.BuiltInHandlers;
 import io.belfry.v1.Schedule;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Unusual firings, each kind timed from its first create to its last durable outcome. */
 final class Loads {
@@ -121,24 +123,32 @@ final class Loads {
     cluster.createTopic(topic);
     try (Outcomes outcomes = Outcomes.onTopic(cluster, topic)) {
       for (String through : List.of(JAVA, COMMAND_LINE)) {
-        sheet.time(
+        sheet.prepareAndTime(
             what,
             through,
             count,
             number -> {
               var names = new Series(topic + "/run" + number + "-", count);
-              IntFunction<Schedule> each =
-                  i -> schedule.apply(names.name(i), i).topic(topic).build();
-              if (through.equals(JAVA)) {
-                cluster.create(count, each);
-              } else {
-                ApplyFiles.write(cluster.rig.folder().resolve("load.yaml"), count, each);
-                shell.start("apply -f load.yaml").awaitSuccess();
-              }
-              outcomes.awaitArrival(names.tally());
-              return count;
+              List<Schedule> all =
+                  IntStream.range(0, count)
+                      .mapToObj(i -> schedule.apply(names.name(i), i).topic(topic).build())
+                      .toList();
+              Attempts.Part creation = creation(through, all);
+              return same -> {
+                creation.run();
+                outcomes.awaitArrival(names.tally());
+                return count;
+              };
             });
       }
     }
+  }
+
+  private Attempts.Part creation(String through, List<Schedule> all) throws IOException {
+    if (through.equals(JAVA)) {
+      return () -> cluster.create(all.size(), all::get);
+    }
+    ApplyFiles.write(cluster.rig.folder().resolve("load.yaml"), all.size(), all::get);
+    return () -> shell.start("apply -f load.yaml").awaitSuccess();
   }
 }

@@ -22,7 +22,7 @@ final class Past {
   private static final int RATE = 10_000;
 
   private static final int MOST_TIMES = 100_000;
-  private static final Series BACKFILLED = new Series("default/minutely-", Integer.MAX_VALUE);
+  private static final Series BACKFILLED = new Series("past/minutely-", Integer.MAX_VALUE);
 
   private final Belfry client;
   private final Shell shell;

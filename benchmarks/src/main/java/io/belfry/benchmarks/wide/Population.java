@@ -13,8 +13,10 @@ import io.belfry.v1.Calendar;
 import io.belfry.v1.ListSchedulesRequest;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.WatchRequest;
+import io.belfry.wire.Millis;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
@@ -28,7 +30,10 @@ final class Population {
 
   private static final String NAMESPACE = "default";
 
-  private final Cluster cluster;
+  private interface Denial {
+    void deny(String day) throws Exception;
+  }
+
   private final Belfry client;
   private final Shell shell;
   private final Sheet sheet;
@@ -37,7 +42,7 @@ final class Population {
 
   /** The size is a multiple of 100. */
   Population(Cluster cluster, Shell shell, Sheet sheet, int size) throws Exception {
-    this.cluster = cluster;
+
     this.client = cluster.client;
     this.shell = shell;
     this.sheet = sheet;
@@ -78,17 +83,15 @@ final class Population {
       pauseOrResume();
     }
     sheet.time(
-        "Change a calendar that they share",
+        "Deny their next day in a calendar that they share",
         size / 10,
-        number -> {
-          var calendar = client.calendars().get("office").toBuilder();
-          client.calendars().update(calendar.addDeny(holiday(number)).build());
-          return users(holiday(number));
-        },
-        number -> {
-          shell.start("calendar update office --deny " + holiday(number)).awaitSuccess();
-          return users(holiday(number));
-        });
+        number ->
+            deny(
+                day -> {
+                  var calendar = client.calendars().get("office").toBuilder();
+                  client.calendars().update(calendar.addDeny(day).build());
+                }),
+        number -> deny(day -> shell.start("calendar update office --deny " + day).awaitSuccess()));
   }
 
   private Schedule schedule(int number) {
@@ -148,13 +151,15 @@ final class Population {
     }
   }
 
-  /** How many schedules have the calendar, if it now denies this day. */
-  private long users(String day) throws Exception {
-    cluster.checkAlive();
-    return client.calendars().get("office").getDenyList().contains(day) ? size / 10 : 0;
+  /** Returns how many schedules have the calendar, if the first of them has moved. */
+  private long deny(Denial denial) throws Exception {
+    LocalDate day = nextDay();
+    denial.deny(day.toString());
+    return nextDay().isAfter(day) ? size / 10 : 0;
   }
 
-  private static String holiday(int number) {
-    return LocalDate.now(ZoneOffset.UTC).plusDays(number).toString();
+  private LocalDate nextDay() {
+    long next = Millis.of(client.get("job-0").getStatus().getNextTimes(0));
+    return LocalDate.ofInstant(Instant.ofEpochMilli(next), ZoneOffset.UTC);
   }
 }

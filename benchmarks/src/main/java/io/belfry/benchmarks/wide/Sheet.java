@@ -1,10 +1,12 @@
 package io.belfry.benchmarks.wide;
 
 import io.belfry.benchmarks.rig.BenchmarkFailure;
+import io.belfry.benchmarks.scenario.Attempts;
 import io.belfry.benchmarks.scenario.Spread;
 import io.belfry.benchmarks.scenario.Table;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -13,6 +15,10 @@ import org.slf4j.LoggerFactory;
 final class Sheet {
   static final String JAVA = "Java";
   static final String COMMAND_LINE = "command line";
+  static final String HTTP = "HTTP";
+
+  /** Work that takes longer than this is not repeated. */
+  static final int LONG_SECONDS = 3;
 
   private static final Logger log = LoggerFactory.getLogger(Sheet.class);
 
@@ -22,15 +28,21 @@ final class Sheet {
     long run(int number) throws Exception;
   }
 
-  /** Its milliseconds are null if it failed. */
-  record Row(String name, long count, @Nullable Spread millis) {}
+  /** Gets ready for work, off the clock. */
+  interface Preparation {
+    Work prepare(int number) throws Exception;
+  }
 
-  final List<Row> rows = new ArrayList<>();
-  final List<String> failures = new ArrayList<>();
+  /** Its milliseconds are null if it failed. */
+  record Row(long count, @Nullable Spread millis) {}
+
+  final Map<String, Row> rows = new LinkedHashMap<>();
+  private final Attempts attempts;
   private final int runs;
   private int calls;
 
-  Sheet(int runs) {
+  Sheet(Attempts attempts, int runs) {
+    this.attempts = attempts;
     this.runs = runs;
   }
 
@@ -39,26 +51,33 @@ final class Sheet {
     time(what, COMMAND_LINE, expected, commandLine);
   }
 
-  /** Nothing is warmed up, as a user's first call is not. */
   void time(String what, String through, long expected, Work work) throws InterruptedException {
+    prepareAndTime(what, through, expected, number -> work);
+  }
+
+  /** Nothing is warmed up, as a user's first call is not. */
+  void prepareAndTime(String what, String through, long expected, Preparation preparation)
+      throws InterruptedException {
     String name = what + " (" + through + ")";
+    rows.put(name, new Row(expected, null));
+    attempts.run(
+        Table.text("%s, %,d items", name, expected),
+        () -> {
+          Spread millis = repeat(expected, preparation);
+          log.info("{}, {} items: {} ms", name, expected, millis.format(0));
+          rows.put(name, new Row(expected, millis));
+        });
+  }
+
+  private Spread repeat(long expected, Preparation preparation) throws Exception {
     var millis = new ArrayList<Double>();
-    try {
-      for (int run = 0; run < runs; run++) {
-        long began = System.nanoTime();
-        long found = work.run(++calls);
-        millis.add((System.nanoTime() - began) / 1e6);
-        BenchmarkFailure.checkCount("items", expected, found);
-      }
-      Spread spread = Spread.of(millis, Double::doubleValue);
-      log.info("{}, {} items: {} ms", name, expected, spread.format(0));
-      rows.add(new Row(name, expected, spread));
-    } catch (InterruptedException e) {
-      throw e;
-    } catch (Exception e) {
-      log.error("{} failed", name, e);
-      rows.add(new Row(name, expected, null));
-      failures.add(Table.text("%s, %,d items: %s", name, expected, e));
-    }
+    do {
+      Work work = preparation.prepare(++calls);
+      long began = System.nanoTime();
+      long found = work.run(calls);
+      millis.add((System.nanoTime() - began) / 1e6);
+      BenchmarkFailure.checkCount("items", expected, found);
+    } while (millis.size() < runs && millis.get(0) <= 1000 * LONG_SECONDS);
+    return Spread.of(millis, Double::doubleValue);
   }
 }

@@ -1,69 +1,68 @@
 package io.belfry.benchmarks.wide;
 
+import com.google.common.collect.Sets;
 import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.rig.Rig;
+import io.belfry.benchmarks.scenario.Attempts;
 import io.belfry.benchmarks.scenario.Chart;
 import io.belfry.benchmarks.scenario.Report;
 import io.belfry.benchmarks.scenario.Spread;
 import io.belfry.benchmarks.scenario.Table;
-import java.util.ArrayList;
 
 /** Every feature on a large cluster, and on one with a thousandth as many schedules. */
 public record Wide(int size, int shards, int runs) {
+  private static final Sheet.Row NOT_REACHED = new Sheet.Row(0, null);
+
   public Report measure(Rig.Settings settings) throws Exception {
     int smallSize = hundreds(size / 1000);
     int largeSize = hundreds(size);
-    Sheet small = measure(smallSize, settings);
-    Sheet large = measure(largeSize, settings);
+    var attempts = new Attempts();
+    var small = new Sheet(attempts, runs);
+    var large = new Sheet(attempts, runs);
+    attempts.inRig("The small cluster", settings, rig -> measure(rig, smallSize, small));
+    attempts.inRig("The large cluster", settings, rig -> measure(rig, largeSize, large));
     var table = new Table("Work", "Small: items", "ms", "Large: items", "ms");
     var chart =
         new Chart(
             Table.text("Beside %,d schedules", largeSize), "Milliseconds (less is better)", 0);
-    for (int i = 0; i < large.rows.size(); i++) {
-      Sheet.Row few = small.rows.get(i);
-      Sheet.Row many = large.rows.get(i);
+    for (String name : Sets.union(small.rows.keySet(), large.rows.keySet())) {
+      Sheet.Row few = small.rows.getOrDefault(name, NOT_REACHED);
+      Sheet.Row many = large.rows.getOrDefault(name, NOT_REACHED);
       table.row(
-          many.name(),
+          name,
           Table.text("%,d", few.count()),
           millis(few),
           Table.text("%,d", many.count()),
           millis(many));
       Spread millis = many.millis();
       if (millis != null) {
-        chart.bar(many.name(), millis, true);
+        chart.bar(name, millis, true);
       }
     }
-    var failures = new ArrayList<>(small.failures);
-    failures.addAll(large.failures);
     return new Report(
         Table.text(
-            "Each feature beside %,d schedules and beside %,d, with fsync. Median (range) of %d"
-                + " runs, with no warm-up.%n%n%s",
-            smallSize, largeSize, runs, table),
+            "Each feature beside %,d schedules and beside %,d, with fsync and no warm-up. Median"
+                + " (range) of %d runs, or one run if that took over %d s.%n%n%s",
+            smallSize, largeSize, runs, Sheet.LONG_SECONDS, table),
         chart,
-        failures);
+        attempts.failures());
   }
 
-  private Sheet measure(int schedules, Rig.Settings settings) throws Exception {
-    var sheet = new Sheet(runs);
-    try (var rig = new Rig(settings)) {
-      var cluster = new Cluster(rig, new Cluster.Setup(true, shards, Rig.heap("6g")));
-      var shell = new Shell(cluster);
-      var population = new Population(cluster, shell, sheet, schedules);
-      var past = new Past(cluster, shell, sheet, Math.max(5, schedules / 50));
-      // The queries wait for the index, so it takes no CPU from the reads that follow.
-      past.backfill();
-      past.query();
-      population.read();
-      backUp(cluster, shell, sheet);
-      population.change();
-
-      var loads = new Loads(cluster, shell, sheet);
-      loads.runs(schedules / 50);
-      loads.differentTimings(schedules / 20);
-      loads.largePayloads(Math.max(1, schedules / 2000));
-    }
-    return sheet;
+  private void measure(Rig rig, int schedules, Sheet sheet) throws Exception {
+    var cluster = new Cluster(rig, new Cluster.Setup(true, shards, Rig.heap("6g")));
+    var shell = new Shell(cluster);
+    var population = new Population(cluster, shell, sheet, schedules);
+    var past = new Past(cluster, shell, sheet, Math.max(5, schedules / 50));
+    // The queries wait for the index, so it takes no CPU from the reads that follow.
+    past.backfill();
+    past.query();
+    population.read();
+    backUp(cluster, shell, sheet);
+    population.change();
+    var loads = new Loads(cluster, shell, sheet);
+    loads.runs(schedules / 50);
+    loads.differentTimings(schedules / 20);
+    loads.largePayloads(Math.max(1, schedules / 2000));
   }
 
   private static void backUp(Cluster cluster, Shell shell, Sheet sheet)
