@@ -10,12 +10,14 @@ import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.Shard;
 import io.belfry.node.api.ClusterApi;
 import io.belfry.node.api.GrpcServer;
-import io.belfry.node.api.HttpEndpoints;
 import io.belfry.node.api.Router;
 import io.belfry.node.api.ShardApi;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.gateway.Gateway;
 import io.belfry.node.history.History;
+import io.belfry.node.http.HttpEndpoints;
+import io.belfry.node.http.JsonApi;
+import io.belfry.node.http.SameSite;
 import io.belfry.node.limits.Admission;
 import io.belfry.node.limits.Refusals;
 import io.belfry.node.log.ClusterTopics;
@@ -27,6 +29,7 @@ import io.belfry.node.runtime.Shards;
 import io.belfry.node.security.Security;
 import io.belfry.node.why.Why;
 import io.belfry.wire.Names;
+import io.grpc.BindableService;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
@@ -110,7 +113,9 @@ public final class Node implements AutoCloseable {
     var registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     new JvmMemoryMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
-    keep(new HttpEndpoints(address(1), security, registry, () -> whyNotServing.get()));
+    var site = new SameSite(settings.advertise(), settings.httpHosts());
+    var http =
+        keep(new HttpEndpoints(address(1), site, security, registry, () -> whyNotServing.get()));
 
     var admin = keep(KafkaAdmin.connect(kafka));
     var cluster = ClusterTopics.prepare(kafka, admin, settings.shards());
@@ -149,21 +154,19 @@ public final class Node implements AutoCloseable {
     var local = keep(new LocalServices(List.of(schedules, queues))).channel();
     var why = keep(new Why(history, local, kafka));
     var gateway = keep(new Gateway(kafka, shards.count(), security::sealOf));
-    var grpc =
-        keep(
-            new GrpcServer(
-                address(0),
-                new Admission(settings.limits(), new Refusals(registry)),
-                security,
-                List.of(
-                    schedules,
-                    calendars,
-                    new RunApi(router),
-                    queues,
-                    history.service(local, why::explain),
-                    gateway,
-                    new ClusterApi(kafka, zone, coordinator, shards),
-                    new ShardApi(prefix, shards))));
+    List<BindableService> services =
+        List.of(
+            schedules,
+            calendars,
+            new RunApi(router),
+            queues,
+            history.service(local, why::explain),
+            gateway,
+            new ClusterApi(kafka, zone, coordinator, shards, security.guard()),
+            new ShardApi(prefix, shards));
+    var admission = new Admission(settings.limits(), new Refusals(registry));
+    var grpc = keep(new GrpcServer(address(0), admission, security, services));
+    http.serve(new JsonApi(services, admission, security.guard()));
     // Its watches would hold the server open, so it closes first.
     parts.push(history);
     parts.push(
@@ -172,6 +175,7 @@ public final class Node implements AutoCloseable {
           gateway.close();
           handOver(membership, coordinator, shards);
           grpc.stopListening();
+          http.serve(null);
         });
     startUpkeep(cluster, shards, calendars);
 

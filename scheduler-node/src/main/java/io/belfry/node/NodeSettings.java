@@ -6,6 +6,7 @@ import io.belfry.node.log.KafkaSettings;
 import io.belfry.node.security.SecuritySettings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 
 /**
  * All that a node can be told.
@@ -14,6 +15,7 @@ import java.time.Duration;
  * @param listen the address to bind
  * @param advertise the host at which other nodes reach this one
  * @param port of gRPC; HTTP is on the next
+ * @param httpHosts further names under which browsers reach the HTTP port, maybe with a port
  * @param shards how many to make if the cluster is new; an existing one keeps its count
  * @param publishers how many nodes own shards while this one leads, or {@link #ALL_PUBLISHERS}
  * @param maxClockSkew how far this clock may be from the brokers' before the node withdraws
@@ -26,6 +28,7 @@ public record NodeSettings(
     String listen,
     String advertise,
     int port,
+    List<String> httpHosts,
     int shards,
     int publishers,
     String defaultZone,

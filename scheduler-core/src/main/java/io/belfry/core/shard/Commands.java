@@ -83,7 +83,7 @@ final class Commands {
                       ? queues.list(command.getListQueues())
                       : List.of(queues.view(name)))
               .build();
-      case KIND_NOT_SET -> throw unknown();
+      case SURVEY, KIND_NOT_SET -> throw unknown();
     };
   }
 

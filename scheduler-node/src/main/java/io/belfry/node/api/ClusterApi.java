@@ -10,6 +10,8 @@ import io.belfry.node.security.Guard;
 import io.belfry.v1.Cluster;
 import io.belfry.v1.ClusterServiceGrpc;
 import io.belfry.v1.GetClusterRequest;
+import io.belfry.v1.GetSessionRequest;
+import io.belfry.v1.Session;
 import io.belfry.v1.ShardStatus;
 import io.grpc.stub.StreamObserver;
 
@@ -19,18 +21,29 @@ public final class ClusterApi extends ClusterServiceGrpc.ClusterServiceImplBase 
   private final String defaultZone;
   private final Coordinator coordinator;
   private final Shards shards;
+  private final Guard guard;
 
   public ClusterApi(
-      KafkaSettings kafka, String defaultZone, Coordinator coordinator, Shards shards) {
+      KafkaSettings kafka,
+      String defaultZone,
+      Coordinator coordinator,
+      Shards shards,
+      Guard guard) {
     this.kafka = kafka;
     this.defaultZone = defaultZone;
     this.coordinator = coordinator;
     this.shards = shards;
+    this.guard = guard;
   }
 
   @Override
   public void getCluster(GetClusterRequest request, StreamObserver<Cluster> reply) {
     Replies.now(reply, this::describe);
+  }
+
+  @Override
+  public void getSession(GetSessionRequest request, StreamObserver<Session> reply) {
+    Replies.now(reply, guard::session);
   }
 
   private Cluster describe() {

@@ -61,8 +61,7 @@ public final class GrpcServer implements AutoCloseable {
             .maxConcurrentCallsPerConnection(MAX_CALLS_PER_CONNECTION)
             .permitKeepAliveTime(MIN_PING_SECONDS, TimeUnit.SECONDS)
             .permitKeepAliveWithoutCalls(true)
-            .keepAliveTime(1, TimeUnit.MINUTES)
-            .intercept(security.guard());
+            .keepAliveTime(1, TimeUnit.MINUTES);
     var standard =
         Stream.of(
             health.getHealthService(),
@@ -71,7 +70,7 @@ public final class GrpcServer implements AutoCloseable {
     admission.guard(
         builder,
         Stream.concat(standard, services.stream()).map(BindableService::bindService).toList(),
-        security.guard()::callerOf);
+        security.guard());
     server = builder.build();
     setServing(false);
     try {

@@ -23,6 +23,7 @@ import io.belfry.node.worker.BuiltInHandlers;
 import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -52,6 +53,7 @@ final class DevCommand {
   private final Path data;
   private final int port;
   private final String listen;
+  private final List<String> httpHosts;
   private final Optional<OutsideListener> outside;
   private final String defaultZone;
   private final boolean withNode;
@@ -68,6 +70,7 @@ final class DevCommand {
           LISTEN,
           "dev checks nobody's identity; to let anybody at " + listen + " in, add --insecure");
     }
+    httpHosts = ServerKeys.httpHosts(values);
     outside =
         values
             .parsed(ADVERTISE_KAFKA, DevCommand::hostAndPort)
@@ -88,6 +91,7 @@ final class DevCommand {
             NO_NODE,
             DEFAULT_ZONE,
             LISTEN,
+            ServerKeys.HTTP_HOSTS,
             ADVERTISE_KAFKA,
             SecurityKeys.INSECURE,
             VERBOSE)
@@ -113,10 +117,10 @@ final class DevCommand {
       lifetime.awaitSignal();
       return;
     }
-    Node node = lifetime.add(Node.start(nodeSettings(servers)));
+    NodeSettings settings = nodeSettings(servers);
+    Node node = lifetime.add(Node.start(settings));
     lifetime.add(startWorker(servers));
-    terminal.line("gRPC       " + HostAndPort.fromParts(listen, port));
-    terminal.line("Metrics    http://" + HostAndPort.fromParts(listen, port + 1) + "/metrics");
+    ServerKeys.announce(terminal, settings);
     String server =
         port == NodeSettings.DEFAULT_PORT
             ? ""
@@ -133,6 +137,7 @@ final class DevCommand {
         listen,
         ownHost(),
         port,
+        httpHosts,
         NodeSettings.DEV_SHARDS,
         /* publishers= */ 1,
         defaultZone,

@@ -2,7 +2,6 @@ package io.belfry.node.cli;
 
 import static io.belfry.node.cli.ServerKeys.DEFAULT_ZONE;
 
-import com.google.common.net.HostAndPort;
 import io.belfry.node.Node;
 import io.belfry.node.NodeSettings;
 import io.belfry.node.cli.input.Key;
@@ -52,6 +51,7 @@ final class NodeCommand {
         .settings(KafkaKeys.ALL)
         .settings(ZooKeeperKeys.ALL)
         .settings(DATA, PORT, LISTEN, ADVERTISE, SHARDS, PUBLISHERS, DEFAULT_ZONE, MAX_CLOCK_SKEW)
+        .settings(ServerKeys.HTTP_HOSTS)
         .settings(Logging.KEYS)
         .settings(LimitKeys.ALL)
         .settings(SecurityKeys.NODE)
@@ -67,13 +67,8 @@ final class NodeCommand {
     Lifetime.run(
         lifetime -> {
           Node node = lifetime.add(Node.start(settings));
-          var terminal = invocation.terminal();
-          terminal.line("gRPC       " + HostAndPort.fromParts(settings.listen(), settings.port()));
-          terminal.line(
-              (settings.security().tls() == null ? "Metrics    http://" : "Metrics    https://")
-                  + HostAndPort.fromParts(settings.listen(), settings.port() + 1)
-                  + "/metrics");
-          terminal.ready();
+          ServerKeys.announce(invocation.terminal(), settings);
+          invocation.terminal().ready();
           node.awaitStop();
         });
   }
@@ -100,6 +95,7 @@ final class NodeCommand {
         listen,
         advertise,
         port,
+        ServerKeys.httpHosts(values),
         values.number(SHARDS, 1, NodeSettings.MAX_SHARDS).orElse(NodeSettings.DEFAULT_SHARDS),
         values.parsed(PUBLISHERS, NodeCommand::publishers).orElse(1),
         ServerKeys.defaultZone(values),

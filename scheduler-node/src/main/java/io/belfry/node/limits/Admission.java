@@ -3,6 +3,8 @@ package io.belfry.node.limits;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.belfry.node.calls.Arrival;
+import io.belfry.node.calls.Arrival.Reception;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -14,9 +16,8 @@ import io.grpc.ServerServiceDefinition;
 import io.grpc.ServerStreamTracer;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
-import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ public final class Admission {
 
   /** These hold a thread, and gather pages from every shard. */
   private static final List<String> SEARCHES =
-      List.of("List", "Explain", "BatchPause", "BatchResume");
+      List.of("List", "Explain", "BatchPause", "BatchResume", "GetOverview");
 
   private static final int MAX_SEARCHES = 64;
   private static final int MAX_WATCHES = 80;
@@ -46,6 +47,11 @@ public final class Admission {
 
   /** Room for the largest request, whatever the heap. */
   private static final long LEAST_BYTES = 48 << 20;
+
+  /** gRPC's own pool would answer a flood with a thread for each call. */
+  private final Executor executor =
+      new ForkJoinPool(
+          2 * MAX_SEARCHES, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
   private final Refusals refusals;
   private final Budget requests;
@@ -71,21 +77,12 @@ public final class Admission {
         .forEach(budget -> refusals.of(budget.label));
   }
 
-  /**
-   * Call it after adding all other interceptors, so that they see only what is admitted.
-   *
-   * @param identify gives the name that a caller has proved, if any
-   */
+  /** Adds the services to a gRPC server, behind these limits and the reception. */
   public void guard(
-      ServerBuilder<?> server,
-      List<ServerServiceDefinition> services,
-      BiFunction<ServerCall<?, ?>, Metadata, Optional<String>> identify) {
+      ServerBuilder<?> server, List<ServerServiceDefinition> services, Reception reception) {
     services.forEach(service -> server.addService(Weighing.of(service)));
     server
-        // gRPC's own pool would answer a flood with a thread for each call.
-        .executor(
-            new ForkJoinPool(
-                2 * MAX_SEARCHES, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true))
+        .executor(executor)
         .addStreamTracerFactory(
             new ServerStreamTracer.Factory() {
               @Override
@@ -93,26 +90,32 @@ public final class Admission {
                 return new Ticket();
               }
             })
-        .intercept(
-            new ServerInterceptor() {
-              @Override
-              public <Q, A> ServerCall.Listener<Q> interceptCall(
-                  ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-                if (call.getMethodDescriptor().getFullMethodName().startsWith(BETWEEN_NODES)) {
-                  return next.startCall(call, headers);
-                }
-                Object connection =
-                    requireNonNullElse(
-                        call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), call);
-                var admitted =
-                    admit(
-                        call,
-                        identify.apply(call, headers).<Object>map(name -> name).orElse(connection));
-                return admitted == null
-                    ? new ServerCall.Listener<>() {}
-                    : admitted.listen(next.startCall(admitted, headers));
-              }
-            });
+        .intercept(interceptor(reception));
+  }
+
+  /** Where calls are served, whichever port they came by. */
+  public Executor executor() {
+    return executor;
+  }
+
+  /** Each call must come in the context of its own {@link Ticket}, which its transport informs. */
+  public ServerInterceptor interceptor(Reception reception) {
+    return new ServerInterceptor() {
+      @Override
+      public <Q, A> ServerCall.Listener<Q> interceptCall(
+          ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+        Arrival arrival = reception.receive(call, headers);
+        if (call.getMethodDescriptor().getFullMethodName().startsWith(BETWEEN_NODES)) {
+          return arrival.entry().interceptCall(call, headers, next);
+        }
+        Object connection =
+            requireNonNullElse(call.getAttributes().get(Grpc.TRANSPORT_ATTR_REMOTE_ADDR), call);
+        var admitted = admit(call, requireNonNullElse(arrival.caller(), connection));
+        return admitted == null
+            ? new ServerCall.Listener<>() {}
+            : admitted.listen(arrival.entry().interceptCall(admitted, headers, next));
+      }
+    };
   }
 
   /** Null if the call has been refused. */

@@ -1,9 +1,9 @@
 package io.belfry.node.limits;
 
 import com.google.protobuf.MessageLite;
+import io.belfry.node.calls.ClosingOnce;
 import io.belfry.wire.Exhausted;
 import io.belfry.wire.InvalidFieldException;
-import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
 import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
 import io.grpc.Metadata;
 import io.grpc.ServerCall;
@@ -13,16 +13,21 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A call that pays for its request as it arrives, and for its answer until that has been read. */
-final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
+final class AdmittedCall<Q, A> extends ClosingOnce<Q, A> {
   /** A request is in the heap several times: as it came, parsed, and as what it is turned into. */
   private static final int COPIES = 4;
+
+  /** Enough for a batch in which each schedule has all the labels and headers that it may. */
+  private static final int MAX_FIELDS = 500_000;
+
+  /** What a field counts as at least, so that the most fields weigh as the largest request. */
+  private static final int FIELD_BYTES = 16;
 
   private final Ticket ticket;
   private final @Nullable Budget memory;
   private final int maxKib;
   private final Refusals refusals;
   private long arrived;
-  private volatile boolean closed;
   private volatile boolean refused;
 
   /** Without a budget for memory, only the size of each request is bounded. */
@@ -41,11 +46,11 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
 
   /** If the caller may not have it, this ends the call and returns false. */
   synchronized boolean borrow(Budget budget, long amount) {
-    if (!closed && !ticket.borrow(budget, amount)) {
+    if (!isClosed() && !ticket.borrow(budget, amount)) {
       refusals.of(budget.label).increment();
       refuse(Exhausted.busy(budget.label, budget.whenFull));
     }
-    return !closed;
+    return !isClosed();
   }
 
   int maxBytes() {
@@ -69,10 +74,19 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
   /** Pays for a request of this size, if it came compressed. False if the call has ended. */
   synchronized boolean unpacked(long bytes) {
     arrived(Math.max(0, bytes - arrived));
-    return !closed;
+    return !isClosed();
   }
 
-  void refuseAsTooLarge(String how) {
+  /** Pays for a request with this many fields. False if the call has ended. */
+  boolean hasFields(long count) {
+    if (count > MAX_FIELDS) {
+      refuseAsTooLarge("has more than 500,000 fields");
+      return false;
+    }
+    return unpacked(count * FIELD_BYTES);
+  }
+
+  private void refuseAsTooLarge(String how) {
     refuse(new InvalidFieldException("request", how + "; send smaller batches").toStatus());
   }
 
@@ -81,14 +95,14 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
     return new SimpleForwardingServerCallListener<>(service) {
       @Override
       public void onMessage(Q request) {
-        if (!closed) {
+        if (!isClosed()) {
           super.onMessage(request);
         }
       }
 
       @Override
       public void onHalfClose() {
-        if (!closed) {
+        if (!isClosed()) {
           super.onHalfClose();
         }
       }
@@ -106,13 +120,6 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
   }
 
   @Override
-  public synchronized void sendHeaders(Metadata headers) {
-    if (!closed) {
-      super.sendHeaders(headers);
-    }
-  }
-
-  @Override
   public synchronized void sendMessage(A answer) {
     // A stream waits until its reader is ready, but an answer stays in memory until it is read.
     if (memory != null && getMethodDescriptor().getType().serverSendsOneMessage()) {
@@ -123,17 +130,7 @@ final class AdmittedCall<Q, A> extends SimpleForwardingServerCall<Q, A> {
         close(Status.UNAVAILABLE.withDescription(memory.whenFull), new Metadata());
       }
     }
-    if (!closed) {
-      super.sendMessage(answer);
-    }
-  }
-
-  @Override
-  public synchronized void close(Status status, Metadata trailers) {
-    if (!closed) {
-      closed = true;
-      super.close(status, trailers);
-    }
+    super.sendMessage(answer);
   }
 
   void refuse(com.google.rpc.Status status) {

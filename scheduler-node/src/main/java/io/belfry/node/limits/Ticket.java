@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one call has borrowed. It gives all back when the call's last byte has left, or never will.
  */
-final class Ticket extends ServerStreamTracer {
+public final class Ticket extends ServerStreamTracer {
   static final Context.Key<Ticket> KEY = Context.key("ticket");
 
   private final Map<Budget, Long> borrowed = new HashMap<>(4);
@@ -43,6 +43,20 @@ final class Ticket extends ServerStreamTracer {
 
   synchronized long borrowed(Budget budget) {
     return borrowed.getOrDefault(budget, 0L);
+  }
+
+  /** Refuses the call at once if a request of this announced size would be too large. */
+  public void expect(long bytes) {
+    var admitted = call;
+    if (admitted != null && bytes > admitted.maxBytes()) {
+      admitted.arrived(bytes);
+    }
+  }
+
+  /** Pays for the fields of a request that its transport parses. False if the call has ended. */
+  public boolean payForFields(long count) {
+    var admitted = call;
+    return admitted != null && admitted.hasFields(count);
   }
 
   @Override

@@ -25,12 +25,6 @@ import java.util.List;
 record Weighing<Q>(PrototypeMarshaller<Q> parser) implements Marshaller<Q> {
   private static final int SMALL_BYTES = 4 << 10;
 
-  /** Enough for a batch in which each schedule has all the labels and headers that it may. */
-  private static final int MAX_FIELDS = 500_000;
-
-  /** What a field counts as at least, so that the most fields weigh as the largest request. */
-  private static final int FIELD_BYTES = 16;
-
   static ServerServiceDefinition of(ServerServiceDefinition service) {
     List<ServerMethodDefinition<?, ?>> methods =
         service.getMethods().stream().<ServerMethodDefinition<?, ?>>map(Weighing::of).toList();
@@ -67,9 +61,7 @@ record Weighing<Q>(PrototypeMarshaller<Q> parser) implements Marshaller<Q> {
       Message empty = (Message) requireNonNull(parser.getMessagePrototype());
       if (call.unpacked(bytes.length)) {
         long fields = count(CodedInputStream.newInstance(bytes), empty.getDescriptorForType());
-        if (fields > MAX_FIELDS) {
-          call.refuseAsTooLarge("has more than 500,000 fields");
-        } else if (call.unpacked(fields * FIELD_BYTES)) {
+        if (call.hasFields(fields)) {
           return parser.getMessageClass().cast(empty.getParserForType().parseFrom(bytes));
         }
       }

@@ -2,8 +2,10 @@ package io.belfry.node.security;
 
 import io.belfry.api.Caller;
 import io.belfry.api.Scope;
+import io.belfry.node.calls.Arrival;
 import io.belfry.node.security.Rules.Need;
 import io.belfry.v1.Identity;
+import io.belfry.v1.Session;
 import io.belfry.wire.RequestHeaders;
 import io.grpc.Context;
 import io.grpc.Contexts;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * not come. It may wait a few seconds for an issuer's key, so its server must not use a direct
  * executor.
  */
-public final class Guard implements ServerInterceptor {
+public final class Guard implements Arrival.Reception {
   private static final Scope NOWHERE = Scope.of("", Role.VIEWER.toString(), Set.of());
   private static final Context.Key<Principal> PRINCIPAL = Context.key("principal");
 
@@ -39,32 +42,52 @@ public final class Guard implements ServerInterceptor {
     this.security = security;
   }
 
+  /** Authenticates the call once, unless its issuer's key has yet to be fetched. */
   @Override
-  public <Q, A> ServerCall.Listener<Q> interceptCall(
-      ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-    return serve(proofOf(call, headers), call, headers, next);
-  }
-
-  /** The identity that a call proves, if it does. Never waits. */
-  public Optional<String> callerOf(ServerCall<?, ?> call, Metadata headers) {
+  public Arrival receive(ServerCall<?, ?> call, Metadata headers) {
+    Need need = Rules.of(call.getMethodDescriptor().getFullMethodName());
+    if (need == null) {
+      return refused(denial("nobody may call this method"));
+    }
+    Proof proof = proofOf(call, headers);
     try {
-      return Optional.ofNullable(security.authenticator())
-          .map(authenticator -> authenticator.authenticate(proofOf(call, headers), false).name());
-    } catch (StatusRuntimeException refusedLater) {
-      return Optional.empty();
+      Pass pass = admit(need, proof, false);
+      return arrival(pass.principal() == null ? null : pass.principal().name(), () -> pass);
+    } catch (Jwts.UnknownKeyException e) {
+      return arrival(null, () -> admit(need, proof, true));
+    } catch (StatusRuntimeException e) {
+      return refused(e);
     }
   }
 
-  /** As {@link #interceptCall}, for a call whose proof came by another way, such as HTTP. */
-  public <Q, A> ServerCall.Listener<Q> serve(
-      Proof proof, ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
-    Need need = Rules.of(call.getMethodDescriptor().getFullMethodName());
+  private Arrival refused(StatusRuntimeException refusal) {
+    return arrival(
+        null,
+        () -> {
+          throw refusal;
+        });
+  }
+
+  private Arrival arrival(@Nullable String caller, Supplier<Pass> verdict) {
+    return new Arrival(
+        caller,
+        new ServerInterceptor() {
+          @Override
+          public <Q, A> ServerCall.Listener<Q> interceptCall(
+              ServerCall<Q, A> call, Metadata headers, ServerCallHandler<Q, A> next) {
+            return serve(verdict, call, headers, next);
+          }
+        });
+  }
+
+  private <Q, A> ServerCall.Listener<Q> serve(
+      Supplier<Pass> verdict,
+      ServerCall<Q, A> call,
+      Metadata headers,
+      ServerCallHandler<Q, A> next) {
     Pass pass;
     try {
-      if (need == null) {
-        throw denial("nobody may call this method");
-      }
-      pass = admit(need, proof, true);
+      pass = verdict.get();
     } catch (StatusRuntimeException e) {
       call.close(e.getStatus(), new Metadata());
       return new ServerCall.Listener<>() {};
@@ -84,6 +107,13 @@ public final class Guard implements ServerInterceptor {
   /** Who sent the request that is being served, if the node has an access file. */
   public static Optional<Identity> caller() {
     return Optional.ofNullable(PRINCIPAL.get()).map(Principal::describe);
+  }
+
+  /** As {@link #caller}, and whether the node asks. */
+  public Session session() {
+    var session = Session.newBuilder().setAuthentication(security.authenticator() != null);
+    caller().ifPresent(session::setCaller);
+    return session.build();
   }
 
   /** Throws a StatusRuntimeException unless the caller may see every namespace. May block. */
@@ -116,7 +146,7 @@ public final class Guard implements ServerInterceptor {
   }
 
   private Pass admit(Need need, Proof proof, boolean mayWait) {
-    if (need == Need.NOTHING) {
+    if (need == Need.NOTHING || (need == Need.ANY_ROLE_OR_NO_PROOF && proof.isEmpty())) {
       return new Pass(need, proof, NOWHERE, null);
     }
     if (need == Need.NODE) {
@@ -134,7 +164,7 @@ public final class Guard implements ServerInterceptor {
     if (scope.isEmpty() && !principal.hasAnyRole()) {
       throw denial(principal.name() + " has no grant in the access file");
     }
-    if (scope.isEmpty() && need != Need.ANY_ROLE) {
+    if (scope.isEmpty() && need != Need.ANY_ROLE && need != Need.ANY_ROLE_OR_NO_PROOF) {
       throw denial(principal.name() + " does not have the role " + need.role + " in any namespace");
     }
     return new Pass(need, proof, scope, principal);

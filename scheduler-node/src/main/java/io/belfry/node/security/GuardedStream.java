@@ -1,6 +1,6 @@
 package io.belfry.node.security;
 
-import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.belfry.node.calls.ClosingOnce;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.ServerCall;
@@ -11,12 +11,11 @@ import java.util.function.Consumer;
  * A call that any thread can cut. Its service then sees a cancellation, and nothing more passes
  * either way. The lock on events comes before the service's own, and that before this one's.
  */
-final class GuardedStream<Q, A> extends SimpleForwardingServerCall<Q, A> {
+final class GuardedStream<Q, A> extends ClosingOnce<Q, A> {
   private final Consumer<GuardedStream<?, ?>> onEnd;
   private final Object events = new Object();
   private ServerCall.Listener<Q> service = new ServerCall.Listener<>() {};
   private boolean serviceHasEnded;
-  private boolean closed;
 
   GuardedStream(ServerCall<Q, A> call, Consumer<GuardedStream<?, ?>> onEnd) {
     super(call);
@@ -28,28 +27,6 @@ final class GuardedStream<Q, A> extends SimpleForwardingServerCall<Q, A> {
     synchronized (events) {
       close(why, new Metadata());
       end(ServerCall.Listener::onCancel);
-    }
-  }
-
-  @Override
-  public synchronized void sendHeaders(Metadata headers) {
-    if (!closed) {
-      super.sendHeaders(headers);
-    }
-  }
-
-  @Override
-  public synchronized void sendMessage(A message) {
-    if (!closed) {
-      super.sendMessage(message);
-    }
-  }
-
-  @Override
-  public synchronized void close(Status status, Metadata trailers) {
-    if (!closed) {
-      closed = true;
-      super.close(status, trailers);
     }
   }
 

@@ -14,6 +14,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.jwt.proc.DefaultJWTProcessor;
 import io.belfry.node.security.Access.Issuer;
+import io.grpc.StatusRuntimeException;
 import java.text.ParseException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -34,6 +35,15 @@ record Jwts(Access access, List<IssuerKeys> issuers, InstantSource clock) {
 
   /** An issuer's clock may be this far ahead. Expiry gets no such grace. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+  /** A refusal that waiting for the issuer's keys might lift. */
+  static final class UnknownKeyException extends StatusRuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private UnknownKeyException(IssuerKeys keys) {
+      super(notSignedBy(keys).getStatus());
+    }
+  }
 
   /** Leaves the expiry to the caller. Throws UNAUTHENTICATED or UNAVAILABLE. */
   Principal verify(String token, boolean mayWait) {
@@ -68,14 +78,25 @@ record Jwts(Access access, List<IssuerKeys> issuers, InstantSource clock) {
             JOSEObjectType.JWT, new JOSEObjectType("at+jwt"), new JOSEObjectType("JOSE"), null));
     processor.setJWSKeySelector(
         new JWSVerificationKeySelector<>(
-            ALGORITHMS, (selector, context) -> keys.select(selector, mayWait)));
+            ALGORITHMS,
+            (selector, context) -> {
+              var found = keys.select(selector, mayWait);
+              if (found.isEmpty()) {
+                throw new UnknownKeyException(keys);
+              }
+              return found;
+            }));
     processor.setJWTClaimsSetVerifier(null);
     try {
       var unused = processor.process(jwt, null);
     } catch (BadJOSEException | JOSEException e) {
-      throw refusal(
-          "the token is not an identity that the issuer " + keys.issuer.name() + " signed");
+      throw notSignedBy(keys);
     }
+  }
+
+  private static StatusRuntimeException notSignedBy(IssuerKeys keys) {
+    return refusal(
+        "the token is not an identity that the issuer " + keys.issuer.name() + " signed");
   }
 
   private Principal principalOf(JWTClaimsSet claims, Issuer issuer) {

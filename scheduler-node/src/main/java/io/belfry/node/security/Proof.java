@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param session the connection's TLS, which may hold a client certificate
  */
 public record Proof(@Nullable String authorization, @Nullable SSLSession session) {
+  boolean isEmpty() {
+    return authorization == null && certificates().isEmpty();
+  }
+
   List<Certificate> certificates() {
     try {
       return session == null ? List.of() : List.of(session.getPeerCertificates());

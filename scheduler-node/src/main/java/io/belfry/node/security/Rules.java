@@ -14,6 +14,7 @@ final class Rules {
     NOTHING(Role.VIEWER),
     NODE(Role.ADMIN),
     ANY_ROLE(Role.VIEWER),
+    ANY_ROLE_OR_NO_PROOF(Role.VIEWER),
     VIEWER(Role.VIEWER),
     EDITOR(Role.EDITOR),
     WORKER(Role.WORKER),
@@ -38,6 +39,9 @@ final class Rules {
           .need(Need.NODE, "Execute")
           .service("belfry.v1.ClusterService")
           .need(Need.ANY_ROLE, "GetCluster")
+          .need(Need.ANY_ROLE_OR_NO_PROOF, "GetSession")
+          .service("belfry.v1.OverviewService")
+          .need(Need.VIEWER, "GetOverview", "ListWorkers")
           .service("belfry.v1.ScheduleService")
           .need(Need.VIEWER, "GetSchedule", "ListSchedules", "PreviewSchedule")
           .need(Need.EDITOR, "CreateSchedule", "UpdateSchedule", "DeleteSchedule")

@@ -3,7 +3,9 @@ package io.belfry.node.gateway;
 import static java.util.stream.IntStream.range;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.belfry.api.Caller;
 import io.belfry.client.worker.Relay;
+import io.belfry.node.calls.Arrival;
 import io.belfry.node.limits.Admission;
 import io.belfry.node.limits.Limits;
 import io.belfry.node.limits.Refusals;
@@ -26,7 +28,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -52,7 +53,10 @@ class GatewayTest {
   private Server serve() throws IOException {
     var builder = InProcessServerBuilder.forName(name);
     new Admission(Limits.defaults(), new Refusals(new SimpleMeterRegistry()))
-        .guard(builder, List.of(gateway.bindService()), (call, headers) -> Optional.of("worker"));
+        .guard(
+            builder,
+            List.of(gateway.bindService()),
+            (call, headers) -> new Arrival("worker", Caller.INTERCEPTOR));
     return builder.directExecutor().build().start();
   }
 

@@ -10,7 +10,9 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.protobuf.ByteString;
+import io.belfry.api.Caller;
 import io.belfry.client.Belfry;
+import io.belfry.node.calls.Arrival;
 import io.belfry.v1.BatchCreateSchedulesRequest;
 import io.belfry.v1.BatchSchedulesResponse;
 import io.belfry.v1.GetScheduleRequest;
@@ -35,7 +37,6 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -88,7 +89,7 @@ class AdmissionTest {
         .guard(
             builder,
             List.of(schedules.bindService(), history.bindService()),
-            (call, headers) -> Optional.empty());
+            (call, headers) -> new Arrival(null, Caller.INTERCEPTOR));
     server = builder.build().start();
   }
 

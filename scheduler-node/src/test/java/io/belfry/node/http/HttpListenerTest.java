@@ -1,11 +1,9 @@
-package io.belfry.node.api;
+package io.belfry.node.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.net.InetAddresses;
-import io.belfry.node.api.HttpListener.Response;
 import io.belfry.node.testing.FreePorts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -37,7 +35,7 @@ class HttpListenerTest {
     for (int i = 0; i < HttpListener.MAX_CONNECTIONS; i++) {
       send("GET /slow HTTP/1.1\r\nHost:");
     }
-    assertThat(answer(send("GET /livez?verbose HTTP/1.1\r\n\r\n")))
+    assertThat(answer(send("GET /livez?verbose HTTP/1.0\r\n\r\n")))
         .startsWith("HTTP/1.1 200")
         .endsWith("\r\n/livez\n");
     assertThat(answer(oldest)).isEmpty();
@@ -52,7 +50,7 @@ class HttpListenerTest {
   @Test
   void headHasNoBodyAndJunkIsRefused() throws IOException {
     start(Duration.ofHours(1));
-    assertThat(answer(send("HEAD /livez HTTP/1.1\r\n\r\n")))
+    assertThat(answer(send("HEAD /livez HTTP/1.1\r\nConnection: close\r\n\r\n")))
         .startsWith("HTTP/1.1 200")
         .endsWith("\r\n\r\n");
     assertThat(answer(send("hello\r\n\r\n"))).startsWith("HTTP/1.1 400");
@@ -64,7 +62,7 @@ class HttpListenerTest {
             address,
             lifetime,
             () -> null,
-            request -> completedFuture(Response.text(200, request.path())));
+            exchange -> exchange.respond(Response.text(200, exchange.request.path())));
   }
 
   private Socket send(String text) throws IOException {
