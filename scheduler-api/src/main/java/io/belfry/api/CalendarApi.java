@@ -19,6 +19,7 @@ import io.belfry.v1.GetCalendarRequest;
 import io.belfry.v1.ListCalendarsRequest;
 import io.belfry.v1.ListCalendarsResponse;
 import io.belfry.v1.UpdateCalendarRequest;
+import io.belfry.wire.Names;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.time.Instant;
@@ -63,11 +64,18 @@ public final class CalendarApi extends CalendarServiceGrpc.CalendarServiceImplBa
     Calendar calendar = request.getCalendar();
     Replies.now(
         reply,
-        () ->
-            change(
-                    Requests.change(calendar.getName(), calendar.getEtag(), request.getRequestId())
-                        .setUpdateCalendar(request))
-                .getCalendar());
+        () -> {
+          var command =
+              Requests.change(calendar.getName(), calendar.getEtag(), request.getRequestId());
+          if (!request.getAppliedSet().isEmpty()) {
+            Names.simple("applied_set", request.getAppliedSet());
+          }
+          if (request.getValidateOnly()) {
+            var unused = BusinessCalendar.of(calendar);
+            return calendar;
+          }
+          return change(command.setUpdateCalendar(request)).getCalendar();
+        });
   }
 
   @Override

@@ -40,7 +40,7 @@ final class CycleCheck {
     String name = command.getName();
     if (givenTargets(command).isEmpty()) {
       // It can only take follow-ups away, which matters if a later item reaches it.
-      if (command.hasUpdate() && known.containsKey(name)) {
+      if ((command.hasUpdate() || command.hasApply()) && known.containsKey(name)) {
         known.put(name, CompletableFuture.completedFuture(changed(command)));
       }
       return;
@@ -70,8 +70,19 @@ final class CycleCheck {
   }
 
   private static List<String> givenTargets(Command command) {
-    Schedule given = command.hasCreate() ? command.getCreate() : command.getUpdate().getSchedule();
-    return given.hasPolicies() ? targetsOf(command.getName(), given) : List.of();
+    // A dry run sees only a part of the file, whose other parts may take follow-ups away.
+    Schedule given = given(command);
+    return given.hasPolicies() && !command.getApply().getValidateOnly()
+        ? targetsOf(command.getName(), given)
+        : List.of();
+  }
+
+  private static Schedule given(Command command) {
+    return switch (command.getKindCase()) {
+      case CREATE -> command.getCreate();
+      case APPLY -> command.getApply().getSchedules(0);
+      default -> command.getUpdate().getSchedule();
+    };
   }
 
   /** The shard refuses those in other namespaces, and they are not the caller's to read. */
@@ -82,8 +93,8 @@ final class CycleCheck {
   }
 
   private Schedule changed(Command command) {
-    if (command.hasCreate()) {
-      return command.getCreate();
+    if (!command.hasUpdate()) {
+      return given(command);
     }
     var update = command.getUpdate();
     return FieldPaths.isEverything(update.getUpdateMask())

@@ -43,12 +43,16 @@ public final class QueueApi extends QueueServiceGrpc.QueueServiceImplBase {
     Replies.now(
         reply,
         () -> {
-          var command =
-              named(request.getQueue().getName())
-                  .setRequestId(Requests.requestId(request.getRequestId()));
+          var command = named(request.getQueue().getName());
+          if (!request.getValidateOnly()) {
+            command.setRequestId(Requests.requestId(request.getRequestId()));
+          }
           var decided =
               Replies.accepted(
                   owners.toShard(Shard.HOME, command.setUpdateQueue(request).build()).join());
+          if (request.getValidateOnly()) {
+            return request.getQueue();
+          }
           // Shard 0 has written to the others too, but they may not have read that yet.
           return askAll(command.setCopyQueue(decided.getQueues(0))).get(0);
         });

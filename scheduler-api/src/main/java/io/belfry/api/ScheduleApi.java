@@ -6,6 +6,7 @@ import io.belfry.core.shard.Targets;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Result;
+import io.belfry.v1.ApplySchedulesRequest;
 import io.belfry.v1.BatchChangeResponse;
 import io.belfry.v1.BatchCreateSchedulesRequest;
 import io.belfry.v1.BatchPauseSchedulesRequest;
@@ -15,10 +16,13 @@ import io.belfry.v1.BatchUpdateSchedulesRequest;
 import io.belfry.v1.CreateScheduleRequest;
 import io.belfry.v1.DeleteScheduleRequest;
 import io.belfry.v1.GetScheduleRequest;
+import io.belfry.v1.ListAppliedSchedulesRequest;
+import io.belfry.v1.ListAppliedSchedulesResponse;
 import io.belfry.v1.ListSchedulesRequest;
 import io.belfry.v1.ListSchedulesResponse;
 import io.belfry.v1.PauseScheduleRequest;
 import io.belfry.v1.Preview;
+import io.belfry.v1.PreviewApplyRequest;
 import io.belfry.v1.PreviewScheduleRequest;
 import io.belfry.v1.ResumeScheduleRequest;
 import io.belfry.v1.Schedule;
@@ -131,6 +135,24 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
   }
 
   @Override
+  public void applySchedules(
+      ApplySchedulesRequest request, StreamObserver<BatchSchedulesResponse> reply) {
+    Replies.later(reply, () -> new ScheduleApplies(owners).apply(request));
+  }
+
+  @Override
+  public void previewApply(
+      PreviewApplyRequest request, StreamObserver<BatchSchedulesResponse> reply) {
+    applySchedules(request.getApply().toBuilder().setValidateOnly(true).build(), reply);
+  }
+
+  @Override
+  public void listAppliedSchedules(
+      ListAppliedSchedulesRequest request, StreamObserver<ListAppliedSchedulesResponse> reply) {
+    Replies.now(reply, () -> new ScheduleApplies(owners).list(request));
+  }
+
+  @Override
   public void deleteSchedule(DeleteScheduleRequest request, StreamObserver<Schedule> reply) {
     act(Action.ACTION_DELETE, request.getName(), request.getEtag(), request.getRequestId(), reply);
   }
@@ -221,7 +243,7 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
     return command.setUpdate(update.setAllowMissing(allowMissing));
   }
 
-  private static void checkTopic(String name, Schedule schedule) {
+  static void checkTopic(String name, Schedule schedule) {
     String refusal =
         schedule.getTopic().isEmpty()
             ? null

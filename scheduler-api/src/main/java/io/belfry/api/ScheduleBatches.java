@@ -149,13 +149,15 @@ record ScheduleBatches(Owners owners) {
   }
 
   private static ScheduleResult resultOf(String name, Result result) {
-    return result.hasError()
-        ? failure(name, result.getError())
-        : ScheduleResult.newBuilder()
+    if (result.hasError()) {
+      return failure(name, result.getError());
+    }
+    var item =
+        ScheduleResult.newBuilder()
             .setStatus(Status.getDefaultInstance())
             .setSchedule(result.getSchedule())
-            .setChange(result.getChange())
-            .build();
+            .setChange(result.getChange());
+    return (result.hasApplied() ? item.setApplied(result.getApplied()) : item).build();
   }
 
   private static ScheduleResult failure(String name, Status status) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Cuts any number of items into requests that a node takes, and retries those it could not. */
@@ -27,10 +28,21 @@ record Batches(Calls calls) {
       Iterable<Schedule> schedules,
       BiFunction<List<Schedule>, String, Q> toRequest,
       Consumer<ScheduleResult> results) {
+    write(method, schedules, Schedule::getSerializedSize, toRequest, results);
+  }
+
+  /** As above, for items that each add {@code bytesOf} to a request. */
+  <Q> void write(
+      MethodDescriptor<Q, BatchSchedulesResponse> method,
+      Iterable<Schedule> schedules,
+      ToIntFunction<Schedule> bytesOf,
+      BiFunction<List<Schedule>, String, Q> toRequest,
+      Consumer<ScheduleResult> results) {
     var inFlight = new ArrayDeque<CompletableFuture<List<ScheduleResult>>>();
     try {
       forEachChunk(
           schedules,
+          bytesOf,
           chunk -> {
             if (inFlight.size() == IN_FLIGHT) {
               Calls.await(inFlight.remove()).forEach(results);
@@ -45,11 +57,14 @@ record Batches(Calls calls) {
     }
   }
 
-  private static void forEachChunk(Iterable<Schedule> schedules, Consumer<List<Schedule>> action) {
+  private static void forEachChunk(
+      Iterable<Schedule> schedules,
+      ToIntFunction<Schedule> bytesOf,
+      Consumer<List<Schedule>> action) {
     var chunk = new ArrayList<Schedule>();
     long bytes = 0;
     for (Schedule schedule : schedules) {
-      int size = schedule.getSerializedSize();
+      int size = bytesOf.applyAsInt(schedule);
       if (chunk.size() == MAX_ITEMS || (!chunk.isEmpty() && bytes + size > MAX_BYTES)) {
         action.accept(chunk);
         chunk = new ArrayList<>();

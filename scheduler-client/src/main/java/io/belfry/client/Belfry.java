@@ -424,6 +424,11 @@ public final class Belfry implements AutoCloseable {
     return new Runs(calls);
   }
 
+  /** Declared schedules and their sets, as in {@code belfry apply}. */
+  public Applies applies() {
+    return new Applies(calls);
+  }
+
   public Queues queues() {
     return new Queues(calls);
   }

@@ -66,11 +66,15 @@ final class Calendars {
   }
 
   ChangeKind create(String name, Calendar given, long now) {
+    return create(name, given, "", now);
+  }
+
+  private ChangeKind create(String name, Calendar given, String set, long now) {
     if (existing(name) != null) {
       throw Refusal.exists("calendar", name);
     }
     context.room().requireBytes(name, CalendarTable.heapBytes(given));
-    define(name, given, 1, now);
+    define(name, given, set, 1, now);
     return ChangeKind.CHANGE_KIND_CREATED;
   }
 
@@ -78,21 +82,27 @@ final class Calendars {
     var request = command.getUpdateCalendar();
     String name = command.getName();
     if (request.getAllowMissing() && command.getEtag().isEmpty() && existing(name) == null) {
-      return create(name, request.getCalendar(), now);
+      return create(name, request.getCalendar(), request.getAppliedSet(), now);
     }
     CalendarCopy old = get(name);
     Refusal.checkEtag(name, command.getEtag(), old.getCalendar().getEtag());
     if (old.getPhase() == CALENDAR_PHASE_RETIRING) {
       throw beingDeleted(name);
     }
-    if (rulesOf(request.getCalendar()).equals(rulesOf(old.getCalendar()))) {
+    Calendar before = old.getCalendar();
+    String set =
+        request.getAppliedSet().isEmpty() ? before.getAppliedSet() : request.getAppliedSet();
+    if (rulesOf(request.getCalendar()).equals(rulesOf(before))) {
+      if (!set.equals(before.getAppliedSet())) {
+        decide(before.toBuilder().setAppliedSet(set).build(), CALENDAR_PHASE_LIVE, "");
+      }
       return ChangeKind.CHANGE_KIND_UNSPECIFIED;
     }
     context
         .room()
         .requireBytes(
             name, CalendarTable.heapBytes(request.getCalendar()) - CalendarTable.heapBytes(old));
-    define(name, request.getCalendar(), old.getCalendar().getRevision() + 1, now);
+    define(name, request.getCalendar(), set, before.getRevision() + 1, now);
     return ChangeKind.CHANGE_KIND_UPDATED;
   }
 
@@ -131,10 +141,11 @@ final class Calendars {
     return new Refusal(Code.UNAVAILABLE, "the calendar " + name + " is being deleted");
   }
 
-  private void define(String name, Calendar given, long revision, long now) {
+  private void define(String name, Calendar given, String set, long revision, long now) {
     Calendar calendar =
         given.toBuilder()
             .setName(name)
+            .setAppliedSet(set)
             .setRevision(revision)
             .setEtag(Long.toString(current(name).getVersion() + 1))
             .setUpdateTime(Millis.toTimestamp(now))
@@ -167,6 +178,12 @@ final class Calendars {
   }
 
   private static Calendar rulesOf(Calendar calendar) {
-    return calendar.toBuilder().clearName().clearRevision().clearEtag().clearUpdateTime().build();
+    return calendar.toBuilder()
+        .clearName()
+        .clearRevision()
+        .clearEtag()
+        .clearUpdateTime()
+        .clearAppliedSet()
+        .build();
   }
 }

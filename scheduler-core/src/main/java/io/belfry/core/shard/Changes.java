@@ -32,36 +32,59 @@ final class Changes {
   Changes(Context context, Supplier<UUID> uids) {
     this.context = context;
     this.transaction = context.transaction();
-    this.definitions = new Definitions(context);
+    this.definitions = new Definitions(context, null);
     this.views = new Views(context);
     this.uids = uids;
   }
 
+  String newUid() {
+    return uids.get().toString();
+  }
+
   ChangeKind create(Command command, Schedule given, long now) {
     String name = command.getName();
-    Definition definition = definitions.create(command, given, uids.get().toString(), now);
+    Definition definition = definitions.create(command, given, newUid(), now);
     if (context.state().schedules.get(name) != null) {
       throw Refusal.exists("schedule", name);
     }
-    Schedule schedule = definition.getSchedule();
-    Timetable timetable = context.timetable(name, schedule.getTiming());
-    var cursor =
-        Cursor.newBuilder()
-            .setPosition(begin(timetable, null))
-            .setFiringsPerDay(Frequency.perDay(timetable));
+    Timetable timetable = context.timetable(name, definition.getSchedule().getTiming());
+    var cursor = Cursor.newBuilder().setPosition(begin(timetable, null));
+    startPaused(cursor, given.getPaused(), command, now);
+    admit(definition, cursor, timetable);
+    if (!command.hasRedrive()) {
+      new AppliedSets(context).forget(name);
+    }
+    add(command, definition, cursor.build(), now);
+    return ChangeKind.CHANGE_KIND_CREATED;
+  }
+
+  /** For the first cursor of a schedule. */
+  static void startPaused(Cursor.Builder cursor, boolean paused, Command command, long now) {
+    cursor.setPaused(paused).clearNotes();
+    if (paused) {
+      cursor.getNotesBuilder().setPausedBy(command.getActor()).setPauseMillis(now);
+    }
+  }
+
+  /** Refuses a new schedule for which there is no room, and notes its rate in its first cursor. */
+  void admit(Definition definition, Cursor.Builder cursor, Timetable timetable) {
+    String name = definition.getSchedule().getName();
+    cursor.setFiringsPerDay(Frequency.perDay(timetable));
     context.room().requireSchedule(name);
     context.room().requireRate(name, cursor.getFiringsPerDay());
     context.room().requireBytes(name, ScheduleTable.ENTRY_BYTES + definition.getSerializedSize());
-    if (given.getPaused()) {
-      cursor.setPaused(true).getNotesBuilder().setPausedBy(command.getActor()).setPauseMillis(now);
-    }
+  }
+
+  /** Stores a schedule that has been admitted. */
+  void add(Command command, Definition definition, Cursor cursor, long now) {
+    String name = command.getName();
+    Schedule schedule = definition.getSchedule();
     transaction.putDefinition(name, definition);
     Entry entry = views.find(name);
-    transaction.putCursor(entry, cursor.build());
+    transaction.putCursor(entry, cursor);
     record(
         name, Events.changeOf(schedule, ChangeKind.CHANGE_KIND_CREATED, command.getActor()), now);
     new Walk(context, entry, schedule, now).advance();
-    return ChangeKind.CHANGE_KIND_CREATED;
   }
 
   ChangeKind update(Command command, long now) {
@@ -74,26 +97,42 @@ final class Changes {
     }
     Entry entry = settled(command, now);
     Definition old = entry.definition();
-    Schedule before = old.getSchedule();
     Definition next = definitions.update(old, change, request.getUpdateMask(), now);
-    boolean redefined = !next.getSchedule().equals(before);
-    int rate = entry.cursor().getFiringsPerDay();
-    if (!next.getSchedule().getTiming().equals(before.getTiming())) {
-      rate = Frequency.perDay(context.timetable(entry.name, next.getSchedule().getTiming()));
-      context.room().requireRate(entry.name, rate - entry.firingsPerDay());
-    }
-    if (redefined) {
-      // With open runs, the old revision stays too.
-      int freed = context.state().runs.openCount(entry.name) > 0 ? 0 : old.getSerializedSize();
-      context.room().requireBytes(entry.name, next.getSerializedSize() - freed);
-      next = revise(command, entry, before, next, now);
-    } else if (!next.equals(old)) {
-      transaction.putDefinition(entry.name, next);
-    }
+    int rate =
+        admit(
+            entry, old, next, () -> context.timetable(entry.name, next.getSchedule().getTiming()));
     boolean paused =
         Definitions.setsPaused(change, request.getUpdateMask())
             ? change.getPaused()
             : entry.cursor().getPaused();
+    return change(command, entry, next, rate, paused, now);
+  }
+
+  /** Refuses a change for which there is no room. Returns the firings a day after it. */
+  int admit(Entry entry, Definition old, Definition next, Supplier<Timetable> timetable) {
+    int rate = entry.cursor().getFiringsPerDay();
+    if (!next.getSchedule().getTiming().equals(old.getSchedule().getTiming())) {
+      rate = Frequency.perDay(timetable.get());
+      context.room().requireRate(entry.name, rate - entry.firingsPerDay());
+    }
+    if (Definitions.differ(old, next)) {
+      // With open runs, the old revision stays too.
+      int freed = context.state().runs.openCount(entry.name) > 0 ? 0 : old.getSerializedSize();
+      context.room().requireBytes(entry.name, next.getSerializedSize() - freed);
+    }
+    return rate;
+  }
+
+  /** Makes a change that has been admitted, to a schedule that is settled. */
+  ChangeKind change(
+      Command command, Entry entry, Definition changed, int rate, boolean paused, long now) {
+    Definition old = entry.definition();
+    Schedule before = old.getSchedule();
+    boolean redefined = Definitions.differ(old, changed);
+    Definition next = redefined ? revise(command, entry, before, changed, now) : changed;
+    if (!redefined && !next.equals(old)) {
+      transaction.putDefinition(entry.name, next);
+    }
     var walk = new Walk(context, entry, before, now);
     walk.redefine(next.getSchedule());
     walk.setFiringsPerDay(rate);
@@ -113,6 +152,7 @@ final class Changes {
   ChangeKind delete(Command command, long now) {
     Entry entry = settled(command, now);
     Schedule schedule = entry.definition().getSchedule();
+    new AppliedSets(context).rememberIfFinished(entry, now);
     new Walk(context, entry, schedule, now).discard(DELETED);
     for (OpenRun run : context.state().runs.of(entry.name)) {
       new RunEnds(context).drop(run, RunState.RUN_STATE_CANCELLED, DELETED, now);
@@ -123,6 +163,7 @@ final class Changes {
   }
 
   void removeCompleted(Entry entry, Schedule schedule, long now) {
+    new AppliedSets(context).rememberIfFinished(entry, now);
     var change = Events.changeOf(schedule, ChangeKind.CHANGE_KIND_DELETED, Events.CLUSTER);
     remove(entry, change.setDetail("it was completed"), now);
   }
@@ -172,7 +213,7 @@ final class Changes {
   }
 
   /** How far the cursor will have come once it has worked through all that is held, or further. */
-  private Position reached(Entry entry, Schedule schedule, long now) {
+  Position reached(Entry entry, Schedule schedule, long now) {
     Cursor cursor = entry.cursor();
     Position position = cursor.getPosition();
     if (cursor.getErasCount() > 0 || context.whyUnreadable(schedule, cursor) != null) {
@@ -187,13 +228,17 @@ final class Changes {
   private static Position begin(Timetable timetable, @Nullable Position consumed) {
     Position position = timetable.begin(consumed);
     if (!timetable.isNever() && timetable.next(position) == null) {
-      throw new InvalidFieldException(
-          "timing",
-          timetable.isOneShot() && consumed != null
-              ? "the schedule has passed that time already; give a later one, or trigger it"
-              : "it would never fire: all its times are past, or outside its start and end");
+      throw neverFires(timetable, consumed != null);
     }
     return position;
+  }
+
+  static InvalidFieldException neverFires(Timetable timetable, boolean exists) {
+    return new InvalidFieldException(
+        "timing",
+        timetable.isOneShot() && exists
+            ? "the schedule has passed that time already; give a later one, or trigger it"
+            : "it would never fire: all its times are past, or outside its start and end");
   }
 
   private void record(String name, Change.Builder change, long now) {

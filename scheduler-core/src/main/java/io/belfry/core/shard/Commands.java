@@ -20,6 +20,8 @@ final class Commands {
   private final Calendars calendars;
   private final Queues queues;
   private final DeadLetters deadLetters;
+  private final Declarations declarations;
+  private final AppliedSets sets;
 
   Commands(Context context, Requests requests, Changes changes, Attempts attempts) {
     this.requests = requests;
@@ -29,6 +31,8 @@ final class Commands {
     calendars = new Calendars(context);
     queues = new Queues(context);
     deadLetters = new DeadLetters(context);
+    declarations = new Declarations(context, requests, changes);
+    sets = new AppliedSets(context);
   }
 
   Result execute(Command command, long now) {
@@ -46,6 +50,8 @@ final class Commands {
     return switch (command.getKindCase()) {
       case CREATE -> change(command, now, () -> changes.create(command, command.getCreate(), now));
       case UPDATE -> change(command, now, () -> changes.update(command, now));
+      case APPLY -> declarations.apply(command, now);
+      case LIST_APPLIED -> sets.list(command.getListApplied());
       case ACTION -> act(command, now);
       case LIST -> views.list(command.getList(), command.getBrief(), now);
       case PREVIEW ->

@@ -3,8 +3,12 @@ package io.belfry.core.shard;
 import static io.belfry.wire.InvalidFieldException.quote;
 
 import com.google.protobuf.FieldMask;
+import com.google.protobuf.util.Durations;
+import com.google.protobuf.util.Timestamps;
+import io.belfry.core.calendar.BusinessCalendar;
 import io.belfry.core.recurrence.Timetable;
 import io.belfry.core.recurrence.Timings;
+import io.belfry.core.recurrence.Zones;
 import io.belfry.internal.v1.CalendarPhase;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Definition;
@@ -23,24 +27,55 @@ final class Definitions {
 
   private final Context context;
   private final String defaultZone;
+  private final @Nullable BusinessCalendar proposed;
 
-  Definitions(Context context) {
+  /** {@code proposed} stands in for the stored calendar of any timing that names one. */
+  Definitions(Context context, @Nullable BusinessCalendar proposed) {
+    this.proposed = proposed;
     this.context = context;
     this.defaultZone = context.settings().defaultZone();
   }
 
   Definition create(Command command, Schedule given, String uid, long now) {
+    return resolve(identity(command, uid, now), given, null, defaultZone, now);
+  }
+
+  /** The same definition as that of a schedule created now. Its timing keeps its anchor. */
+  static Definition renewed(Definition definition, Command command, String uid, long now) {
+    var renewed = definition.toBuilder();
+    renewed
+        .getScheduleBuilder()
+        .clearCreateTime()
+        .clearUpdateTime()
+        .mergeFrom(identity(command, uid, now));
+    return renewed.build();
+  }
+
+  private static Schedule identity(Command command, String uid, long now) {
     var time = Millis.toTimestamp(now);
-    var identity =
-        Schedule.newBuilder()
-            .setName(command.getName())
-            .setTraceParent(command.getTraceParent())
-            .setUid(uid)
-            .setRevision(1)
-            .setCreateTime(time)
-            .setUpdateTime(time)
-            .build();
-    return resolve(identity, given, null, defaultZone, now);
+    return Schedule.newBuilder()
+        .setName(command.getName())
+        .setTraceParent(command.getTraceParent())
+        .setUid(uid)
+        .setRevision(1)
+        .setCreateTime(time)
+        .setUpdateTime(time)
+        .build();
+  }
+
+  /** Whether going from one to the other takes a revision. */
+  static boolean differ(Definition old, Definition next) {
+    Schedule before = old.getSchedule();
+    return !next.getSchedule().toBuilder()
+        .setAppliedSet(before.getAppliedSet())
+        .build()
+        .equals(before);
+  }
+
+  Timetable timetable(String name, Timing timing) {
+    return proposed == null || !Zones.isKnown(timing.getZone())
+        ? context.timetable(name, timing)
+        : Timetable.of(timing, name, proposed);
   }
 
   /** The definition with the change. Its revision and update time are still the old ones. */
@@ -48,12 +83,15 @@ final class Definitions {
     Schedule stored = old.getSchedule();
     Timing previous = stored.getTiming();
     boolean replace = FieldPaths.isEverything(mask);
-    Schedule given = FieldPaths.merge(asGiven(old), change, mask);
+    Schedule given = replace ? change : FieldPaths.merge(asGiven(old), change, mask);
     // The default zone was settled at creation, whatever the cluster's is now.
     boolean keepZone =
         !old.getZoneGiven()
             && (!replace || given.getTiming().getExpression().equals(previous.getExpression()));
-    return resolve(stored, given, previous, keepZone ? previous.getZone() : defaultZone, now);
+    return resolve(stored, given, previous, keepZone ? previous.getZone() : defaultZone, now)
+        .toBuilder()
+        .setDeclared(old.getDeclared())
+        .build();
   }
 
   /** Whether an update says anything about {@code paused}. */
@@ -72,6 +110,7 @@ final class Definitions {
             .clearStatus()
             .setName(identity.getName())
             .setUid(identity.getUid())
+            .setAppliedSet(identity.getAppliedSet())
             .setTraceParent(identity.getTraceParent())
             .setRevision(identity.getRevision())
             .setCreateTime(identity.getCreateTime())
@@ -80,25 +119,22 @@ final class Definitions {
       schedule.setHandler(given.getHandler().toBuilder().setQueue(Names.DEFAULT));
     }
     ScheduleRules.check(schedule.build(), context.topics());
-    Timing asked = given.getTiming();
+    Timing asked = inWholeMillis(given.getTiming());
     if (asked.getExpression().isEmpty()) {
       asked = asked.toBuilder().setExpression(NO_TIMING).build();
     }
     Timing timing = Timings.resolve(asked, previous, now, zone);
-    checkCalendar(identity.getName(), timing, previous);
-    Timetable timetable = context.timetable(identity.getName(), timing);
-    PolicyRules.checkTiming(given.getPolicies(), timing, timetable);
+    if (previous == null || !previous.getCalendar().equals(timing.getCalendar())) {
+      requireCalendar(identity.getName(), timing);
+    }
+    ScheduleRules.checkTiming(given, timing, timetable(identity.getName(), timing));
     if (given.getPolicies().equals(Policies.getDefaultInstance())) {
       schedule.clearPolicies();
     }
-    if (!given.hasHandler() && timetable.isFixedDelay()) {
-      throw new InvalidFieldException(
-          "timing.expression",
-          "a delay after completion needs a handler: a firing to a topic has no completion");
-    }
-    if (!given.hasKeepCompleted()) {
-      schedule.setKeepCompleted(ScheduleRules.defaultKeep(timing));
-    }
+    schedule.setKeepCompleted(
+        given.hasKeepCompleted()
+            ? Millis.toDuration(Millis.of(given.getKeepCompleted()))
+            : ScheduleRules.defaultKeep(timing));
 
     return Definition.newBuilder()
         .setSchedule(schedule.setTiming(timing))
@@ -107,9 +143,23 @@ final class Definitions {
         .build();
   }
 
-  private void checkCalendar(String name, Timing timing, @Nullable Timing previous) {
-    if (timing.getCalendar().isEmpty()
-        || (previous != null && previous.getCalendar().equals(timing.getCalendar()))) {
+  /** Nothing finer counts, and a file could not say it. What is not valid is left to be refused. */
+  private static Timing inWholeMillis(Timing given) {
+    var timing = given.toBuilder();
+    if (given.hasStartTime() && Timestamps.isValid(given.getStartTime())) {
+      timing.setStartTime(Millis.toTimestamp(Millis.of(given.getStartTime())));
+    }
+    if (given.hasEndTime() && Timestamps.isValid(given.getEndTime())) {
+      timing.setEndTime(Millis.toTimestamp(Millis.of(given.getEndTime())));
+    }
+    if (given.hasJitter() && Durations.isValid(given.getJitter())) {
+      timing.setJitter(Millis.toDuration(Millis.of(given.getJitter())));
+    }
+    return timing.build();
+  }
+
+  void requireCalendar(String name, Timing timing) {
+    if (timing.getCalendar().isEmpty() || proposed != null) {
       return;
     }
     String calendar = Context.calendarOf(name, timing);

@@ -15,6 +15,7 @@ import java.util.Set;
 /** A schedule's fields by path, such as {@code payload} or {@code timing.zone}. */
 public final class FieldPaths {
   private static final String EVERYTHING = "*";
+  static final FieldMask ALL = FieldMask.newBuilder().addPaths(EVERYTHING).build();
   private static final Set<String> WITH_PARTS = Set.of("timing", "handler", "policies");
   private static final Set<String> WORKED_OUT = Set.of("timing.anchor_time", "timing.derived");
   private static final FieldMaskUtil.MergeOptions REPLACE =

@@ -21,7 +21,8 @@ record Queues(Context context) {
   private static final int MAX_QUEUES = 10_000;
   private static final double MIN_RATE = 0.00001;
   private static final double MAX_RATE = 1_000_000;
-  private static final List<String> FIELDS = List.of("rate", "concurrency", "paused");
+  private static final String SET = "applied_set";
+  private static final List<String> FIELDS = List.of("rate", "concurrency", "paused", SET);
 
   /** What a run on this queue waits for, in words; null if it has no limits. */
   static @Nullable String limitOf(Queue queue) {
@@ -56,7 +57,10 @@ record Queues(Context context) {
     if (changed.getConcurrency() < 0) {
       throw new InvalidFieldException("concurrency", "cannot be negative");
     }
-    if (changed.equals(old)) {
+    if (!changed.getAppliedSet().isEmpty()) {
+      Names.simple(SET, changed.getAppliedSet());
+    }
+    if (changed.equals(old) || request.getValidateOnly()) {
       return;
     }
     if (old.getRevision() == 0 && !hasRoomFor(Names.namespaceOf(name))) {
@@ -120,7 +124,8 @@ record Queues(Context context) {
     var merged = old.toBuilder();
     for (String name : FIELDS) {
       var field = Queue.getDescriptor().findFieldByName(name);
-      if (paths.isEmpty() ? change.hasField(field) : paths.contains(name) || paths.contains("*")) {
+      boolean named = paths.contains(name) || (paths.contains("*") && !name.equals(SET));
+      if (paths.isEmpty() ? change.hasField(field) : named) {
         merged.setField(field, change.getField(field));
       }
     }

@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Utf8;
 import com.google.protobuf.Duration;
 import com.google.protobuf.util.Durations;
+import io.belfry.core.recurrence.Timetable;
 import io.belfry.v1.Dialect;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.Timing;
@@ -61,6 +62,16 @@ public final class ScheduleRules {
           "topic",
           "%s cannot be a target: names that start with \"%s.\" are Belfry's own"
               .formatted(quote(schedule.getTopic()), topics.prefix()));
+    }
+  }
+
+  /** Checks the policies and the target against the schedule's resolved timing. */
+  public static void checkTiming(Schedule schedule, Timing timing, Timetable timetable) {
+    PolicyRules.checkTiming(schedule.getPolicies(), timing, timetable);
+    if (!schedule.hasHandler() && timetable.isFixedDelay()) {
+      throw new InvalidFieldException(
+          "timing.expression",
+          "a delay after completion needs a handler: a firing to a topic has no completion");
     }
   }
 

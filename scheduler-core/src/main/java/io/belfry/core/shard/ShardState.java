@@ -14,7 +14,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,9 @@ public final class ShardState {
   /** Replaced definitions that open runs still use, by {@link #pinId}. */
   final Map<String, byte[]> pins = new HashMap<>();
 
+  /** Declared schedules that finished and were removed, by full name. */
+  final NavigableMap<String, byte[]> finished = new TreeMap<>();
+
   /** Schedules on which this node has met a fault of its own. Not stored. */
   final Set<String> faulty = new HashSet<>();
 
@@ -58,6 +63,7 @@ public final class ShardState {
       case DEFINITION -> schedules.putDefinition(record.id(), record.value());
       case CURSOR -> schedules.putCursor(record.id(), record.value());
       case PINNED_DEFINITION -> putPin(record.id(), record.value());
+      case FINISHED -> putFinished(record.id(), record.value());
       case RUN_PAGE ->
           runs.putPage(Integer.parseInt(record.id()), record.message(RunPage.parser()));
       case REQUEST_PAGE ->
@@ -118,6 +124,7 @@ public final class ShardState {
         yield StateRecord.of(kind, id, entry == null ? null : entry.storedCursor());
       }
       case PINNED_DEFINITION -> StateRecord.of(kind, id, pins.get(id));
+      case FINISHED -> StateRecord.of(kind, id, finished.get(id));
       case RUN_PAGE -> StateRecord.ofMessage(kind, id, runs.page(Integer.parseInt(id)));
       case REQUEST_PAGE -> StateRecord.ofMessage(kind, id, requests.page(Integer.parseInt(id)));
       case CALENDAR -> StateRecord.ofMessage(kind, id, calendars.copies().get(id));
@@ -149,6 +156,7 @@ public final class ShardState {
       case CLAIM, PROGRESS -> Stream.of("");
       case DEFINITION, CURSOR -> Stream.empty();
       case PINNED_DEFINITION -> pins.keySet().stream();
+      case FINISHED -> finished.keySet().stream();
       case RUN_PAGE -> numbersBelow(runs.pageCount());
       case REQUEST_PAGE -> numbersBelow(requests.pageCount());
       case CALENDAR -> calendars.copies().keySet().stream();
@@ -163,8 +171,17 @@ public final class ShardState {
 
   /** Returns what was there. */
   byte @Nullable [] putPin(String id, byte @Nullable [] definition) {
-    byte[] old = definition == null ? pins.remove(id) : pins.put(id, definition);
-    namespaces.charge(namespaces.of(id), old, definition);
+    return put(pins, id, definition);
+  }
+
+  /** Returns what was there. */
+  byte @Nullable [] putFinished(String name, byte @Nullable [] value) {
+    return put(finished, name, value);
+  }
+
+  private byte @Nullable [] put(Map<String, byte[]> table, String id, byte @Nullable [] value) {
+    byte[] old = value == null ? table.remove(id) : table.put(id, value);
+    namespaces.charge(namespaces.of(id), old, value);
     return old;
   }
 }

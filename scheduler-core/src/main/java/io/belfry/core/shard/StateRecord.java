@@ -30,6 +30,7 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
     REQUEST_PAGE('q'),
     CALENDAR('k'),
     QUEUE('u'),
+    FINISHED('f'),
     DEAD_LETTER('x');
 
     private static final Kind[] ALL = values();

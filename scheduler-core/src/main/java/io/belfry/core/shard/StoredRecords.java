@@ -23,7 +23,7 @@ public final class StoredRecords {
 
     default void definition(String schedule, StateRecord record) {}
 
-    /** A cursor, or a replaced definition that open runs still use. */
+    /** A cursor, a replaced definition that open runs still use, or what a finished one left. */
     default void schedulePart(String schedule, StateRecord record) {}
 
     default void runs(RunPage page) {}
@@ -50,7 +50,7 @@ public final class StoredRecords {
       case CLAIM -> visitor.claim(record.message(Claim.parser()));
       case PROGRESS -> visitor.progress(record.message(Progress.parser()));
       case DEFINITION -> visitor.definition(id, record);
-      case CURSOR -> visitor.schedulePart(id, record);
+      case CURSOR, FINISHED -> visitor.schedulePart(id, record);
       case PINNED_DEFINITION -> visitor.schedulePart(scheduleOf(record).getName(), record);
       case RUN_PAGE -> visitor.runs(record.message(RunPage.parser()));
       case REQUEST_PAGE -> visitor.requests(record.message(RequestPage.parser()));

@@ -96,6 +96,11 @@ final class Transaction {
     note(Kind.PINNED_DEFINITION, id, size, () -> state.putPin(id, old));
   }
 
+  void putFinished(String name, byte @Nullable [] value) {
+    byte[] old = state.putFinished(name, value);
+    note(Kind.FINISHED, name, value == null ? 0 : value.length, () -> state.putFinished(name, old));
+  }
+
   void putRun(int slot, @Nullable OpenRun run) {
     OpenRun old = state.runs.put(slot, run);
     undo.add(() -> state.runs.put(slot, old));

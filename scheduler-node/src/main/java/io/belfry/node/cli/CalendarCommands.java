@@ -9,6 +9,7 @@ import io.belfry.node.cli.input.Key;
 import io.belfry.node.cli.input.Place;
 import io.belfry.node.cli.input.Times;
 import io.belfry.node.cli.input.TimingKeys;
+import io.belfry.node.cli.output.ApplyWriter;
 import io.belfry.node.cli.output.CalendarView;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
@@ -57,11 +58,14 @@ final class CalendarCommands {
                         .examples("belfry calendar import office holidays.ics"),
                     CalendarCommands::importHolidays),
                 clientCommand(
-                    named("get", "Show a calendar.").examples("belfry calendar get office"),
+                    named("get", "Show a calendar.")
+                        .withYaml()
+                        .examples("belfry calendar get office"),
                     CalendarCommands::get),
                 clientCommand(
                     new Command("list", "List calendars by name.")
                         .options(Selection.NAMESPACE, Selection.ALL_NAMESPACES)
+                        .withYaml()
                         .examples("belfry calendar list --all-namespaces"),
                     CalendarCommands::list),
                 clientCommand(
@@ -131,17 +135,17 @@ final class CalendarCommands {
 
   private static void get(Invocation in) {
     Calendar calendar = in.client().calendars().get(in.name());
-    in.print(() -> Json.of(calendar), () -> CalendarView.printWhole(in.terminal(), calendar));
+    in.printYamlOr(
+        yaml -> yaml.calendars(List.of(calendar)),
+        () ->
+            in.print(
+                () -> Json.of(calendar), () -> CalendarView.printWhole(in.terminal(), calendar)));
   }
 
   private static void list(Invocation in) {
     String namespace = Selection.namespace(in.values());
     var calendars = in.client().calendars().list(namespace);
-    if (in.wantsJson()) {
-      Json.printList(in.terminal(), "calendars", calendars.iterator());
-    } else {
-      CalendarView.printList(in.terminal(), calendars);
-    }
+    in.printList("calendars", calendars, ApplyWriter::calendars, CalendarView::printList);
   }
 
   private static void check(Invocation in) {

@@ -97,7 +97,8 @@ final class Cli {
     var positionals =
         parsed.commandSpec().positionalParameters().stream()
             .flatMap(argument -> argument.originalStringValues().stream());
-    try (var invocation = new Invocation(positionals.toList(), values, terminal)) {
+    try (var invocation =
+        new Invocation(positionals.toList(), values, terminal, command.writesYaml())) {
       action.run(invocation);
       invocation.showWarnings();
       return invocation.exitCode();

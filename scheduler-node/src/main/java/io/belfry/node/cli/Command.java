@@ -23,6 +23,7 @@ final class Command {
   private final List<Key> settings = new ArrayList<>();
   private final List<Command> subcommands = new ArrayList<>();
   private @Nullable Action action;
+  private boolean writesYaml;
 
   /** The first line of the description is the summary. */
   Command(String name, String... description) {
@@ -88,6 +89,16 @@ final class Command {
         .footerHeading("%nExamples:%n")
         .footer(Stream.of(lines).map(line -> "  " + line).toArray(String[]::new));
     return this;
+  }
+
+  /** Lets {@code --output yaml} ask for a file that {@code apply} takes. */
+  Command withYaml() {
+    writesYaml = true;
+    return this;
+  }
+
+  boolean writesYaml() {
+    return writesYaml;
   }
 
   Command does(Action action) {

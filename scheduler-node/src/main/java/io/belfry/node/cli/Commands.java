@@ -16,9 +16,9 @@ final class Commands {
           RunCommands::all,
           QueryCommands::all,
           HistoryCommands::all,
+          ApplyCommands::all,
           () ->
               List.of(
-                  ApplyCommand.command(),
                   NextCommand.command(),
                   TokenCommand.command(),
                   CalendarCommands.group(),

@@ -17,7 +17,8 @@ enum ExitCode {
   RUN_UNKNOWN(9, "`trigger --wait`: the run's worker was lost, and it may run at most once"),
   UNAUTHENTICATED(10, "the token or client certificate is missing, unknown or expired"),
   PERMISSION_DENIED(11, "the access file does not allow this"),
-  TLS(12, "a certificate is not trusted, or only one end speaks TLS");
+  TLS(12, "a certificate is not trusted, or only one end speaks TLS"),
+  DIFFERS(13, "`diff --exit-code`: something would change");
 
   final int number;
   final String meaning;

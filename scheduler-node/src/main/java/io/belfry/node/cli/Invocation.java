@@ -2,6 +2,7 @@ package io.belfry.node.cli;
 
 import com.google.common.base.Suppliers;
 import com.google.gson.JsonElement;
+import com.google.protobuf.Message;
 import io.belfry.client.Belfry;
 import io.belfry.client.BelfryException;
 import io.belfry.core.recurrence.Zones;
@@ -13,6 +14,7 @@ import io.belfry.node.cli.input.Place;
 import io.belfry.node.cli.input.Scalars;
 import io.belfry.node.cli.input.ScheduleKeys;
 import io.belfry.node.cli.input.Values;
+import io.belfry.node.cli.output.ApplyWriter;
 import io.belfry.node.cli.output.Formats;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.Terminal;
@@ -26,6 +28,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +46,12 @@ final class Invocation implements AutoCloseable {
   static final Key ACTOR =
       Key.text(
           "actor", "NAME", "Who made a change, if the node asks for no proof. Default: user@host.");
-  static final Key OUTPUT = Key.text("output", "FORMAT", "text (the default) or json.").or('o');
+  static final Key OUTPUT =
+      Key.text(
+              "output",
+              "FORMAT",
+              "text (the default) or json. `get` and `list` also have yaml, for `apply`.")
+          .or('o');
 
   /** Long enough for a cold JVM on a busy machine. A port that is closed fails at once. */
   private static final Duration CONNECT_LIMIT = Duration.ofSeconds(5);
@@ -52,21 +61,20 @@ final class Invocation implements AutoCloseable {
   private final List<String> arguments;
   private final Values values;
   private final Terminal terminal;
-  private final boolean json;
+  private final String format;
   private final List<String> warnings = new ArrayList<>();
   private long warningCount;
   private @Nullable Belfry client;
   private @Nullable ZoneId zone;
   private ExitCode exitCode = ExitCode.OK;
 
-  Invocation(List<String> arguments, Values values, Terminal terminal) {
+  Invocation(List<String> arguments, Values values, Terminal terminal, boolean writesYaml) {
     this.arguments = arguments;
     this.values = values;
     this.terminal = terminal;
-    this.json =
-        values
-            .parsed(OUTPUT, text -> Scalars.choice(text, List.of("text", "json")) == 1)
-            .orElse(false);
+    var formats = writesYaml ? List.of("text", "json", "yaml") : List.of("text", "json");
+    this.format =
+        formats.get(values.parsed(OUTPUT, text -> Scalars.choice(text, formats)).orElse(0));
   }
 
   /** A command that speaks to a node. */
@@ -147,15 +155,39 @@ final class Invocation implements AutoCloseable {
   }
 
   boolean wantsJson() {
-    return json;
+    return format.equals("json");
   }
 
   /** Prints an answer in the format that was asked for. */
   void print(Supplier<JsonElement> asJson, Runnable asText) {
-    if (json) {
+    if (wantsJson()) {
       Json.print(terminal, asJson.get());
     } else {
       asText.run();
+    }
+  }
+
+  /** Prints a file for {@code apply} if that was asked for, and otherwise the usual answer. */
+  void printYamlOr(Consumer<ApplyWriter> asYaml, Runnable usual) {
+    if (format.equals("yaml")) {
+      // So that several outputs, one after the other, are still one file.
+      terminal.line("---");
+      asYaml.accept(new ApplyWriter(terminal::line));
+    } else {
+      usual.run();
+    }
+  }
+
+  /** Prints the items of a list as they come, in the format that was asked for. */
+  <T extends Message> void printList(
+      String name,
+      Iterable<T> items,
+      BiConsumer<ApplyWriter, Iterable<T>> asYaml,
+      BiConsumer<Terminal, Iterable<T>> asText) {
+    if (wantsJson()) {
+      Json.printList(terminal, name, items.iterator());
+    } else {
+      printYamlOr(writer -> asYaml.accept(writer, items), () -> asText.accept(terminal, items));
     }
   }
 

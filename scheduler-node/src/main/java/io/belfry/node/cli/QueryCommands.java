@@ -4,6 +4,7 @@ import static io.belfry.node.cli.Invocation.clientCommand;
 
 import com.google.common.collect.Iterables;
 import io.belfry.node.cli.input.Key;
+import io.belfry.node.cli.output.ApplyWriter;
 import io.belfry.node.cli.output.ClusterView;
 import io.belfry.node.cli.output.Json;
 import io.belfry.node.cli.output.ScheduleView;
@@ -21,7 +22,8 @@ final class QueryCommands {
         clientCommand(
             new Command("get", "Show a schedule with its effective values.")
                 .argument("NAME", "1", Selection.NAME_HELP)
-                .examples("belfry get hello", "belfry get billing/invoices --output json"),
+                .withYaml()
+                .examples("belfry get hello", "belfry get billing/invoices --output yaml"),
             QueryCommands::get),
         clientCommand(
             new Command("list", "List schedules by name.")
@@ -31,6 +33,7 @@ final class QueryCommands {
                     Selection.PREFIX,
                     Selection.LABEL,
                     LIMIT)
+                .withYaml()
                 .examples("belfry list", "belfry list --all-namespaces --label team=billing"),
             QueryCommands::list),
         clientCommand(
@@ -41,7 +44,11 @@ final class QueryCommands {
 
   private static void get(Invocation in) {
     var schedule = in.client().get(in.name());
-    in.print(() -> Json.of(schedule), () -> ScheduleView.printWhole(in.terminal(), schedule));
+    in.printYamlOr(
+        yaml -> yaml.schedules(List.of(schedule)),
+        () ->
+            in.print(
+                () -> Json.of(schedule), () -> ScheduleView.printWhole(in.terminal(), schedule)));
   }
 
   private static void list(Invocation in) {
@@ -53,11 +60,7 @@ final class QueryCommands {
             .putAllLabels(in.values().pairs(Selection.LABEL))
             .setPageSize(Math.min(limit, Selection.MAX_PAGE));
     var schedules = Iterables.limit(in.client().list(filter.build()), limit);
-    if (in.wantsJson()) {
-      Json.printList(in.terminal(), "schedules", schedules.iterator());
-    } else {
-      ScheduleView.printList(in.terminal(), schedules);
-    }
+    in.printList("schedules", schedules, ApplyWriter::schedules, ScheduleView::printList);
   }
 
   private static void cluster(Invocation in) {

@@ -22,11 +22,13 @@ final class QueueCommands {
             List.of(
                 clientCommand(
                     named("get", "Show a queue's limits, and how many runs it has.")
+                        .withYaml()
                         .examples("belfry queue get default"),
                     in -> show(in, in.client().queues().get(in.name()))),
                 clientCommand(
                     new Command("list", "List the queues that have been set or have open runs.")
                         .options(Selection.NAMESPACE, Selection.ALL_NAMESPACES)
+                        .withYaml()
                         .examples("belfry queue list --all-namespaces"),
                     QueueCommands::list),
                 clientCommand(
@@ -56,7 +58,7 @@ final class QueueCommands {
     return new Command(name, description).argument("NAME", "1", Selection.NAME_HELP);
   }
 
-  static Queue update(Invocation in, QueueKeys.Change change) {
+  private static Queue update(Invocation in, QueueKeys.Change change) {
     return in.client().queues().update(change.queue(), change.fields().toArray(String[]::new));
   }
 
@@ -71,12 +73,20 @@ final class QueueCommands {
   private static void list(Invocation in) {
     String namespace = Selection.namespace(in.values());
     var queues = in.client().queues().list(namespace);
-    in.print(
-        () -> Json.withDefaults(ListQueuesResponse.newBuilder().addAllQueues(queues).build()),
-        () -> QueueView.printList(in.terminal(), queues));
+    in.printYamlOr(
+        yaml -> yaml.queues(queues),
+        () ->
+            in.print(
+                () ->
+                    Json.withDefaults(ListQueuesResponse.newBuilder().addAllQueues(queues).build()),
+                () -> QueueView.printList(in.terminal(), queues)));
   }
 
   private static void show(Invocation in, Queue queue) {
-    in.print(() -> Json.withDefaults(queue), () -> QueueView.printWhole(in.terminal(), queue));
+    in.printYamlOr(
+        yaml -> yaml.queues(List.of(queue)),
+        () ->
+            in.print(
+                () -> Json.withDefaults(queue), () -> QueueView.printWhole(in.terminal(), queue)));
   }
 }

@@ -36,6 +36,7 @@ public final class Rehearsal {
           "get a",
           "get a --output json --config settings.yaml",
           "list",
+          "diff -f apply.yaml",
           "pause a",
           "trigger a",
           "history a",
@@ -48,6 +49,7 @@ public final class Rehearsal {
 
   public static void main(String[] arguments) throws IOException {
     Files.writeString(Path.of("settings.yaml"), "actor: rehearsal\n");
+    Files.writeString(Path.of("apply.yaml"), "schedules: [{name: a, when: every 1h, topic: t}]\n");
     // The first command comes before the server, to set Netty up as a real command finds it.
     boolean allRan = Main.run(Map.of(), "--version") == ExitCode.OK;
     InetAddress loopback = InetAddress.getLoopbackAddress();

@@ -66,6 +66,13 @@ class CommandsIT {
     }
   }
 
+  @Nested
+  class Applies extends ApplyCases {
+    Applies() {
+      super(SERVER);
+    }
+  }
+
   @Test
   void aNewcomerSeesAFiringAndItsOutcome() {
     var watch = PROCESSES.belfry("watch", "--server", SERVER).awaitOutput(Pattern.compile("DUE"));

@@ -39,7 +39,7 @@ final class AnyCall {
           ClusterServiceGrpc.getServiceDescriptor());
 
   private static final Set<String> RESOURCES =
-      Set.of("schedule", "schedules", "calendar", "queue", "hello");
+      Set.of("schedule", "schedules", "calendar", "queue", "hello", "apply");
 
   private AnyCall() {}
 

@@ -3,18 +3,20 @@ package io.belfry.node.cli.input;
 import static io.belfry.wire.InvalidFieldException.quote;
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Collections2;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import com.google.protobuf.InvalidProtocolBufferException;
-import io.belfry.core.shard.FollowUps;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.Schedule;
 import io.belfry.wire.Names;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,11 +29,24 @@ import java.util.function.Supplier;
  * The schedules, calendars and queues that some YAML files declare, read and checked as a whole.
  */
 public final class ApplyFile {
+  /** The keys at the top of a file, each with the keys of its items. */
+  static final ImmutableMap<String, List<Key>> SECTIONS =
+      ImmutableMap.of(
+          "schedules", ScheduleKeys.IN_FILE,
+          "calendars", CalendarKeys.IN_FILE,
+          "queues", QueueKeys.IN_FILE);
+
+  /** Starts the other keys that may be at the top. */
+  static final String IGNORED_PREFIX = "x-";
+
   private static final int MAX_PROBLEMS = 20;
-  private static final List<String> SECTIONS = List.of("schedules", "calendars", "queues");
+
+  /** The heap that an item takes with its name and its line, apart from its bytes. */
+  private static final int ITEM_BYTES = 200;
 
   private final Supplier<String> defaultZone;
   private final Consumer<String> warnings;
+  private final Runnable progress;
   private final List<String> problems = new ArrayList<>();
   private final Map<String, Place.Line> scheduleLines = new HashMap<>();
   private final Map<String, Place.Line> calendarLines = new HashMap<>();
@@ -40,45 +55,52 @@ public final class ApplyFile {
   private final List<Calendar> calendars = new ArrayList<>();
   private final List<QueueKeys.Change> queues = new ArrayList<>();
   private final Set<String> withoutWhen = new LinkedHashSet<>();
-  private final Set<String> followUps = new LinkedHashSet<>();
+  private final FollowUpGraph followUps = new FollowUpGraph(scheduleLines);
 
   /** Serialised, in which form half a million take tens of megabytes, not hundreds. */
   private final List<byte[]> schedules = new ArrayList<>();
 
-  private ApplyFile(Supplier<String> defaultZone, Consumer<String> warnings) {
+  /** Aliases and {@code payload-file} can make far more of a file than its size. */
+  private final long maxBytes = Math.min(4L << 30, Runtime.getRuntime().maxMemory() / 2);
+
+  private long bytes;
+
+  private ApplyFile(Supplier<String> defaultZone, Consumer<String> warnings, Runnable progress) {
     this.defaultZone = defaultZone;
     this.warnings = warnings;
+    this.progress = progress;
+  }
+
+  /** As {@link #read(List, Supplier, Consumer, Runnable)}, in silence. */
+  public static ApplyFile read(
+      List<Path> paths, Supplier<String> defaultZone, Consumer<String> warnings) {
+    return read(paths, defaultZone, warnings, () -> {});
   }
 
   /**
    * Throws {@link BadInput} with the first problems, if there are any.
    *
+   * @param paths files, folders, or {@code -} for standard input
    * @param defaultZone asked only if a local time has no zone to go with it
+   * @param progress run after each schedule
    */
   public static ApplyFile read(
-      List<Path> files, Supplier<String> defaultZone, Consumer<String> warnings) {
-    var result = new ApplyFile(defaultZone, warnings);
+      List<Path> paths,
+      Supplier<String> defaultZone,
+      Consumer<String> warnings,
+      Runnable progress) {
+    var result = new ApplyFile(defaultZone, warnings, progress);
     try {
-      for (Path file : files) {
-        InputFiles.read(
-            file,
-            in -> {
-              var yaml = new YamlFile(InputFiles.nameOf(file), in);
-              if (!yaml.forEachDocument(() -> result.readDocument(yaml))) {
-                throw new BadInput(
-                    InputFiles.nameOf(file)
-                        + ": is empty; to declare nothing, write \"schedules: []\"");
-              }
-              return result;
-            });
-      }
+      var seen = new HashSet<Path>();
+      paths.forEach(path -> result.readAll(path, seen));
+      result.followUps.refuseCycle();
     } catch (BadInput e) {
       result.problems.addAll(e.problems());
     }
     if (!result.problems.isEmpty()) {
       throw new BadInput(result.problems);
     }
-    for (String name : Sets.difference(result.withoutWhen, result.followUps)) {
+    for (String name : Sets.difference(result.withoutWhen, result.followUps.allTargets())) {
       warnings.accept(
           "%s: %s has no \"when\", so only triggers and follow-ups fire it; if that is meant, write \"when: never\""
               .formatted(result.lineOfSchedule(name), name));
@@ -87,8 +109,8 @@ public final class ApplyFile {
   }
 
   /** In the order of the files, with full names. */
-  public Collection<Schedule> schedules() {
-    return Collections2.transform(schedules, ApplyFile::parse);
+  public List<Schedule> schedules() {
+    return Lists.transform(schedules, ApplyFile::parse);
   }
 
   public List<Calendar> calendars() {
@@ -99,8 +121,24 @@ public final class ApplyFile {
     return queues;
   }
 
+  public FollowUpGraph followUps() {
+    return followUps;
+  }
+
+  public boolean declares(String schedule) {
+    return scheduleLines.containsKey(schedule);
+  }
+
   public Place.Line lineOfSchedule(String fullName) {
     return requireNonNull(scheduleLines.get(fullName));
+  }
+
+  public Place.Line lineOfCalendar(String fullName) {
+    return requireNonNull(calendarLines.get(fullName));
+  }
+
+  public Place.Line lineOfQueue(String fullName) {
+    return requireNonNull(queueLines.get(fullName));
   }
 
   /** The calendars that schedules use but the files do not declare, each with its first use. */
@@ -108,79 +146,107 @@ public final class ApplyFile {
     return Maps.filterKeys(calendarUses, name -> !calendarLines.containsKey(name));
   }
 
-  /** The schedules that are named as follow-ups, but not declared. */
-  public Set<String> undeclaredFollowUps() {
-    return Sets.difference(followUps, scheduleLines.keySet());
+  /**
+   * An empty file is what a failed export leaves, and must not prune a set. One that is all
+   * comments may be in a folder beside others.
+   */
+  private void readAll(Path path, Set<Path> seen) {
+    boolean any = false;
+    for (Path file : InputFiles.yamlFiles(path)) {
+      any |=
+          !seen.add(file.toAbsolutePath().normalize())
+              || InputFiles.read(file, in -> readFile(file, in));
+    }
+    if (!any) {
+      throw empty(path);
+    }
+  }
+
+  private boolean readFile(Path file, InputStream in) throws IOException {
+    var yaml = new YamlFile(InputFiles.nameOf(file), in);
+    boolean any = yaml.forEachDocument(() -> readDocument(yaml));
+    if (!any && file.toFile().length() == 0) {
+      throw empty(file);
+    }
+    return any;
+  }
+
+  private static BadInput empty(Path path) {
+    return new BadInput(
+        InputFiles.nameOf(path) + ": is empty; to declare nothing, write \"schedules: []\"");
   }
 
   private void readDocument(YamlFile yaml) {
     yaml.forEachKey(
         "\"schedules:\", \"calendars:\" or \"queues:\" at the top",
         (section, line) -> {
-          switch (section) {
-            case "schedules" ->
-                yaml.forEachMapping(
-                    "schedules, each starting with \"- name: ...\"",
-                    collectingProblems(this::addSchedule));
-            case "calendars" ->
-                yaml.forEachMapping(
-                    "calendars, each starting with \"- name: ...\"",
-                    collectingProblems(this::addCalendar));
-            case "queues" ->
-                yaml.forEachMapping(
-                    "queues, each starting with \"- name: ...\"",
-                    collectingProblems(this::addQueue));
-            default -> throw Values.unknownKey(section, SECTIONS, line);
+          List<Key> keys = SECTIONS.get(section);
+          if (keys != null) {
+            yaml.forEachMapping(
+                section + ", each starting with \"- name: ...\"", item -> add(section, keys, item));
+          } else if (section.startsWith(IGNORED_PREFIX)) {
+            yaml.readValue();
+          } else {
+            throw Values.unknownKey(section, SECTIONS.keySet().asList(), line);
           }
         });
   }
 
-  private Consumer<Value.Mapping> collectingProblems(Consumer<Value.Mapping> action) {
-    return item -> {
-      try {
-        action.accept(item);
-      } catch (BadInput e) {
-        problems.addAll(e.problems());
-        if (problems.size() >= MAX_PROBLEMS) {
-          throw new BadInput("stopped reading after " + MAX_PROBLEMS + " problems");
-        }
+  private void add(String section, List<Key> keys, Value.Mapping item) {
+    try {
+      Values values = Values.of(item, keys);
+      switch (section) {
+        case "schedules" -> addSchedule(values, item.place());
+        case "calendars" -> addCalendar(values, item.place());
+        default -> addQueue(values, item.place());
       }
-    };
+    } catch (BadInput e) {
+      problems.addAll(e.problems());
+      if (problems.size() >= MAX_PROBLEMS) {
+        throw new BadInput("stopped reading after " + MAX_PROBLEMS + " problems");
+      }
+    }
+    if (bytes > maxBytes) {
+      throw item.place()
+          .bad(
+              "the files declare more than %s MiB, the limit for this heap; apply them in parts"
+                  .formatted(maxBytes >> 20));
+    }
   }
 
-  private void addSchedule(Value.Mapping item) {
-    var values = Values.of(item, ScheduleKeys.IN_FILE);
+  private void addSchedule(Values values, Place.Line line) {
     Schedule schedule = ScheduleKeys.declared(values, defaultZone);
-    declare(scheduleLines, schedule.getName(), item.place());
+    declare(scheduleLines, schedule.getName(), line, schedule.getSerializedSize());
     schedules.add(schedule.toByteArray());
     if (!values.has(TimingKeys.WHEN)) {
       withoutWhen.add(schedule.getName());
     }
-    followUps.addAll(FollowUps.targetsOf(schedule.getName(), schedule.getPolicies()));
+    followUps.add(schedule);
     String calendar = schedule.getTiming().getCalendar();
     if (!calendar.isEmpty()) {
-      calendarUses.putIfAbsent(
-          Names.namespaceOf(schedule.getName()) + "/" + calendar, item.place());
+      calendarUses.putIfAbsent(Names.namespaceOf(schedule.getName()) + "/" + calendar, line);
     }
+    progress.run();
   }
 
-  private void addCalendar(Value.Mapping item) {
-    Calendar calendar = CalendarKeys.declared(Values.of(item, CalendarKeys.IN_FILE), warnings);
-    declare(calendarLines, calendar.getName(), item.place());
+  private void addCalendar(Values values, Place.Line line) {
+    Calendar calendar = CalendarKeys.declared(values, warnings);
+    declare(calendarLines, calendar.getName(), line, calendar.getSerializedSize());
     calendars.add(calendar);
   }
 
-  private void addQueue(Value.Mapping item) {
-    var change = QueueKeys.declared(Values.of(item, QueueKeys.IN_FILE));
-    declare(queueLines, change.queue().getName(), item.place());
+  private void addQueue(Values values, Place.Line line) {
+    var change = QueueKeys.declared(values);
+    declare(queueLines, change.queue().getName(), line, 0);
     queues.add(change);
   }
 
-  private static void declare(Map<String, Place.Line> lines, String name, Place.Line line) {
+  private void declare(Map<String, Place.Line> lines, String name, Place.Line line, int size) {
     Place.Line first = lines.putIfAbsent(name, line);
     if (first != null) {
       throw line.bad(quote(name) + " is declared twice, first at " + first);
     }
+    bytes += ITEM_BYTES + size;
   }
 
   private static Schedule parse(byte[] bytes) {

@@ -6,13 +6,24 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens the files that a user names, and says in one line why one cannot be read. */
 final class InputFiles {
+  private static final Pattern YAML_NAME = Pattern.compile("(?i)\\.ya?ml$");
+
   private InputFiles() {}
 
   /** Makes something of a file's content. */
@@ -33,6 +44,51 @@ final class InputFiles {
     } catch (IOException e) {
       throw new BadInput(nameOf(file) + ": cannot be read: " + e.getMessage());
     }
+  }
+
+  /**
+   * The path itself or, for a folder, the YAML files at any depth in it, by name. Hidden files and
+   * folders are left out, such as those behind a mounted ConfigMap.
+   */
+  static List<Path> yamlFiles(Path path) {
+    if (isStandardInput(path) || !Files.isDirectory(path)) {
+      return List.of(path);
+    }
+    var found = new TreeSet<Path>();
+    try {
+      Files.walkFileTree(
+          path,
+          Set.of(FileVisitOption.FOLLOW_LINKS),
+          Integer.MAX_VALUE,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+              return !folder.equals(path) && isHidden(folder)
+                  ? FileVisitResult.SKIP_SUBTREE
+                  : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+              if (!isHidden(file) && YAML_NAME.matcher(file.toString()).find()) {
+                found.add(file);
+              }
+              return FileVisitResult.CONTINUE;
+            }
+          });
+    } catch (FileSystemLoopException e) {
+      throw new BadInput(e.getFile() + ": is a link to a folder above it");
+    } catch (IOException e) {
+      throw new BadInput(path + ": cannot be read: " + e.getMessage());
+    }
+    if (found.isEmpty()) {
+      throw new BadInput(path + ": has no .yaml or .yml file");
+    }
+    return List.copyOf(found);
+  }
+
+  private static boolean isHidden(Path path) {
+    return String.valueOf(path.getFileName()).startsWith(".");
   }
 
   /** The whole content, which may not be longer than the limit. */

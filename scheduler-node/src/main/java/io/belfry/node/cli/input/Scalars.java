@@ -107,8 +107,12 @@ public final class Scalars {
 
   /** The number of the enum's value that {@link #word} spells so. */
   static int choice(String text, EnumDescriptor type) {
-    var values = type.getValues().subList(1, type.getValues().size());
-    return values.get(choice(text, values.stream().map(Scalars::word).toList())).getNumber();
+    return type.getValues().get(1 + choice(text, words(type))).getNumber();
+  }
+
+  /** The values that a user may choose. */
+  static List<String> words(EnumDescriptor type) {
+    return type.getValues().stream().skip(1).map(Scalars::word).toList();
   }
 
   /** An enum's value as users write it: {@code GAP_POLICY_SHIFT} is {@code shift}. */

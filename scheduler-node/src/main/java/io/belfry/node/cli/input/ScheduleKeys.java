@@ -16,7 +16,8 @@ import java.util.function.Supplier;
 
 /** The keys of a schedule, the same as options and in a file, and their one conversion. */
 public final class ScheduleKeys {
-  public static final Key NAME = Key.text("name", "NAME", "");
+  public static final Key NAME =
+      Key.text("name", "NAME", "NAMESPACE/NAME, or NAME in the namespace default.");
   static final Key HANDLER =
       Key.text(
           "handler", "NAME", "Make each firing a run of this handler, followed to its outcome.");
@@ -97,11 +98,7 @@ public final class ScheduleKeys {
       Schedule result = schedule.build();
       ScheduleRules.check(result);
       var timing = Timings.resolve(result.getTiming(), null, System.currentTimeMillis(), "UTC");
-      if (schedule.hasTopic()
-          && timing.getCalendar().isEmpty()
-          && Timetable.of(timing, result.getName(), null).isFixedDelay()) {
-        throw values.bad(TimingKeys.WHEN, "a delay after completion needs a handler, not a topic");
-      }
+      ScheduleRules.checkTiming(result, timing, Timetable.of(timing, result.getName(), null));
       return result;
     } catch (InvalidFieldException e) {
       throw Fields.blame(values, e);

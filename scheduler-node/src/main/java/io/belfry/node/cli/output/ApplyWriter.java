@@ -30,6 +30,9 @@ import java.util.function.Function;
  * Defaults and output-only fields are left out. No line holds a control character.
  */
 public final class ApplyWriter {
+  /** Starts the line of a list's entry. */
+  public static final String ENTRY = "  - ";
+
   private static final String OWN_NAMESPACE = Names.DEFAULT + "/";
   private static final CharMatcher BINARY =
       CharMatcher.javaIsoControl().and(CharMatcher.noneOf("\t\r\n"));
@@ -110,7 +113,7 @@ public final class ApplyWriter {
             (field, value) -> {
               if (value instanceof List<?> entries) {
                 lines.add(field.getName() + ":");
-                entries.forEach(entry -> lines.add("  - " + YamlText.of(entry.toString().strip())));
+                entries.forEach(entry -> lines.add(ENTRY + YamlText.of(entry.toString().strip())));
               }
             });
     return lines;

@@ -40,7 +40,7 @@ public final class Formats {
   }
 
   /** The weekday and RFC 3339 time in a zone. In UTC if this Java is too old to know the zone. */
-  static String local(Timestamp time, String zone) {
+  public static String local(Timestamp time, String zone) {
     ZoneId id;
     try {
       id = ZoneId.of(zone);

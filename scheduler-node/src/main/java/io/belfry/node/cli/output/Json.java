@@ -56,7 +56,11 @@ public final class Json {
   }
 
   public static void printLine(Terminal terminal, JsonElement json) {
-    terminal.line(COMPACT.toJson(json));
+    terminal.line(compact(json));
+  }
+
+  public static String compact(JsonElement json) {
+    return COMPACT.toJson(json);
   }
 
   /** Prints one object that holds the items in a list, one a line, as they come. */

@@ -20,13 +20,32 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ApplyFileTest {
-  private static final String PLAIN =
+public class ApplyFileTest {
+  /** Every key but those that name other files. */
+  public static final String EVERY_KEY =
+      """
+      calendars:
+        - {name: ops/office, days: Mon-Fri, hours: ['Mon-Fri 09:00-17:00'], deny: [12-25 Noël], allow: '2027-12-28'}
+      queues:
+        - {name: ops/mail, rate: 30/m, concurrency: 4, paused: true}
+      schedules:
+        - {name: ops/a, when: '0 17 4 ? * 2', zone: Europe/Zurich, start: '2027-01-01 10:00', end: '2999-01-01',
+           count: 9, dialect: quartz, gap: skip, repeat: twice, immediately: true, jitter: 1h30m, calendar: office,
+           on-denied: flag, handler: h, queue: mail, payload: '{"a": 1}', headers: {a: b}, labels: {c: d}, paused: true,
+           missed: all, missed-after: 5s, catch-up-window: 1h, overlap: buffer-all, max-attempts: 3, retry-delay: 2s,
+           max-retry-delay: 1m, timeout: 0, pause-after-failures: 4, succeed-by: 2h, on-success: [b, ops/c],
+           on-failure: d, on-conforming: e, on-nonconforming: f, keep-completed: 0}
+        - {name: b, when: in 1h, handler: h, at-most-once: true, payload-base64: AP8=}
+        - {name: c, when: never, topic: t}
+      """;
+
+  static final String PLAIN =
       """
       # Nightly work
       schedules:
@@ -88,7 +107,7 @@ class ApplyFileTest {
               - {name: a, when: never, handler: h, missed: all, missed-after: 5s, catch-up-window: 1h,
                  overlap: buffer-all, max-attempts: 3, retry-delay: 2s, max-retry-delay: 1m, timeout: 0,
                  pause-after-failures: 4, succeed-by: 2h, on-success: [b, c], on-failure: d,
-                 on-conforming: "e, f", on-nonconforming: [g]}
+                 calendar: k, on-conforming: "e, f", on-nonconforming: [g]}
               - {name: b, handler: h, at-most-once: yes}
             """);
 
@@ -98,7 +117,7 @@ class ApplyFileTest {
     assertThat(file.schedules())
         .containsExactly(
             Belfry.schedule("default/a")
-                .when(When.never())
+                .when(When.never().calendar("k"))
                 .handler("h")
                 .missed(MissedPolicy.MISSED_POLICY_ALL)
                 .missedAfter(Duration.ofSeconds(5))
@@ -116,6 +135,13 @@ class ApplyFileTest {
                 .onNonconforming("g")
                 .build(),
             Belfry.schedule("default/b").when(When.never()).handler("h").atMostOnce().build());
+  }
+
+  @Test
+  void theSampleOfEveryKeyLacksNone() {
+    assertThat(ApplyFile.SECTIONS.values().stream().flatMap(List::stream).map(Key::name))
+        .filteredOn(key -> !Pattern.compile("[ {]" + key + "s?: ").matcher(EVERY_KEY).find())
+        .containsExactlyInAnyOrder("payload-file", "ics", "ics-zone");
   }
 
   @Test
