@@ -2,7 +2,7 @@ package io.belfry.wire;
 
 import static io.belfry.wire.InvalidFieldException.quote;
 
-import java.util.regex.Pattern;
+import com.google.common.base.CharMatcher;
 
 /** The rules for names. Each check returns the name, or throws {@link InvalidFieldException}. */
 public final class Names {
@@ -12,8 +12,13 @@ public final class Names {
   /** Stands for every namespace in a filter. */
   public static final String ALL_NAMESPACES = "-";
 
-  private static final Pattern GROUP = Pattern.compile("[a-z0-9-]{1,63}");
-  private static final Pattern SIMPLE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:-]{0,199}");
+  private static final int MAX_GROUP = 63;
+  private static final int MAX_SIMPLE = 200;
+  private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
+  private static final CharMatcher LOWER = CharMatcher.inRange('a', 'z');
+  private static final CharMatcher FIRST = DIGIT.or(LOWER).or(CharMatcher.inRange('A', 'Z'));
+  private static final CharMatcher GROUP = DIGIT.or(LOWER).or(CharMatcher.is('-')).precomputed();
+  private static final CharMatcher SIMPLE = FIRST.or(CharMatcher.anyOf("._:-")).precomputed();
 
   private Names() {}
 
@@ -81,7 +86,9 @@ public final class Names {
     if (name.isEmpty()) {
       throw new InvalidFieldException(field, "a name is required");
     }
-    if (!SIMPLE.matcher(name).matches()) {
+    if (name.length() > MAX_SIMPLE
+        || !FIRST.matches(name.charAt(0))
+        || !SIMPLE.matchesAllOf(name)) {
       throw new InvalidFieldException(
           field,
           quote(name)
@@ -92,7 +99,7 @@ public final class Names {
   }
 
   private static String group(String field, String kind, String name) {
-    if (!GROUP.matcher(name).matches()) {
+    if (name.isEmpty() || name.length() > MAX_GROUP || !GROUP.matchesAllOf(name)) {
       throw new InvalidFieldException(
           field,
           "%s is not a valid %s: use 1 to 63 lower-case letters, digits or '-'"

@@ -9,6 +9,8 @@ import com.google.common.cache.CacheBuilder;
 import io.belfry.core.text.TextCursor;
 import io.belfry.core.text.Words;
 import io.belfry.v1.Dialect;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /** Parses any expression, and shares the result between the schedules that use it. */
 final class Expressions {
@@ -25,6 +27,12 @@ final class Expressions {
           .weigher((Key key, Expression value) -> 100 + key.text.length())
           .build();
 
+  private record Recent(Key key, Expression expression) {}
+
+  /** In front of that, by hash and with no bookkeeping. Schedules that fire together meet here. */
+  private static final AtomicReferenceArray<@Nullable Recent> RECENT =
+      new AtomicReferenceArray<>(256);
+
   private Expressions() {}
 
   static Expression parse(String text, Dialect dialect) {
@@ -32,14 +40,25 @@ final class Expressions {
       throw Expression.error(
           "has %s characters; the limit is %s".formatted(text.length(), MAX_LENGTH));
     }
+    int place = Math.floorMod(text.hashCode(), RECENT.length());
+    var key = new Key(text, dialect);
+    Recent recent = RECENT.get(place);
+    if (recent == null || !recent.key().equals(key)) {
+      recent = new Recent(key, shared(key));
+      RECENT.lazySet(place, recent);
+    }
+    return recent.expression();
+  }
+
+  private static Expression shared(Key key) {
+    String text = key.text();
     // One-shots are mostly all different and are quick to parse, so they stay out of the cache.
     if (text.startsWith("at(") || text.startsWith("in ")) {
-      return compile(text, dialect);
+      return compile(text, key.dialect());
     }
-    var key = new Key(text, dialect);
     Expression expression = SHARED.getIfPresent(key);
     if (expression == null) {
-      expression = compile(text, dialect);
+      expression = compile(text, key.dialect());
       if (!expression.form().isOneShot()) {
         SHARED.put(key, expression);
       }

@@ -3,7 +3,6 @@ package io.belfry.core.shard;
 import io.belfry.core.fair.Turns;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +22,7 @@ final class Agenda {
   private static final long ON_TIME_MILLIS = 1_000;
 
   private final ScheduleTable schedules;
+  final Contention contention = new Contention();
   final Line onTime = new Line(1);
   final Line behind = new Line(2);
   final Line toReplan = new Line(4);
@@ -60,12 +60,13 @@ final class Agenda {
   void gather(long now) {
     onTime.drain(behind::add);
     for (Entry entry; (entry = schedules.timers.pollDue(now)) != null; ) {
+      contention.workFor(entry.namespace.name, now);
       (entry.wake() >= now - ON_TIME_MILLIS ? onTime : behind).add(entry);
     }
   }
 
   /** Looks at these soon, as the times that they wait for may be wrong. */
-  void replan(Collection<Entry> entries) {
+  void replan(Iterable<Entry> entries) {
     entries.forEach(toReplan::add);
   }
 

@@ -52,7 +52,7 @@ record AppliedSets(Context context) {
     if (cursor.getErasCount() > 0 || context.whyUnreadable(schedule, cursor) != null) {
       return false;
     }
-    Timetable timetable = context.timetable(entry.name, schedule.getTiming());
+    Timetable timetable = context.timetable(entry.name(), schedule.getTiming());
     return !new Declarations.Future(timetable, cursor.getPosition()).hasTimes(now);
   }
 
@@ -91,7 +91,7 @@ record AppliedSets(Context context) {
     String last = page.getAfter().compareTo(range) > 0 ? page.getAfter() : range;
     var names =
         List.of(
-            context.state().schedules.names().tailSet(last, false),
+            Iterables.transform(context.state().schedules.from(last, false), Entry::name),
             context.state().finished.navigableKeySet().tailSet(last, false));
     var result = Result.newBuilder();
     int scanned = 0;

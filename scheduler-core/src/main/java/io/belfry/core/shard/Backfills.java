@@ -32,10 +32,7 @@ record Backfills(Visit visit) {
     while (!all().isEmpty()) {
       var backfill = all().get(0).toBuilder();
       Timetable timetable =
-          visit
-              .context
-              .timetable(visit.entry.name, backfill.getTiming())
-              .from(backfill.getFromMillis());
+          visit.context.timetable(visit.name, backfill.getTiming()).from(backfill.getFromMillis());
       var pace = new Pace(backfill.getRate(), backfill.getNextMicros(), visit.now);
       Occurrence next = timetable.nextFiring(backfill.getPosition(), backfill.getUntilMillis());
       while (next != null && mayFire(next, pace)) {

@@ -119,7 +119,7 @@ final class Calendars {
       put(copy.toBuilder().setSettled(true).build());
     }
     var users = context.state().schedules.usersOf(name);
-    return users.isEmpty() ? "" : users.iterator().next().name;
+    return users.isEmpty() ? "" : users.iterator().next().name();
   }
 
   /** Takes the news that every shard has a version. */

@@ -100,7 +100,10 @@ final class Changes {
     Definition next = definitions.update(old, change, request.getUpdateMask(), now);
     int rate =
         admit(
-            entry, old, next, () -> context.timetable(entry.name, next.getSchedule().getTiming()));
+            entry,
+            old,
+            next,
+            () -> context.timetable(entry.name(), next.getSchedule().getTiming()));
     boolean paused =
         Definitions.setsPaused(change, request.getUpdateMask())
             ? change.getPaused()
@@ -113,12 +116,12 @@ final class Changes {
     int rate = entry.cursor().getFiringsPerDay();
     if (!next.getSchedule().getTiming().equals(old.getSchedule().getTiming())) {
       rate = Frequency.perDay(timetable.get());
-      context.room().requireRate(entry.name, rate - entry.firingsPerDay());
+      context.room().requireRate(entry.name(), rate - entry.firingsPerDay());
     }
     if (Definitions.differ(old, next)) {
       // With open runs, the old revision stays too.
-      int freed = context.state().runs.openCount(entry.name) > 0 ? 0 : old.getSerializedSize();
-      context.room().requireBytes(entry.name, next.getSerializedSize() - freed);
+      int freed = context.state().runs.openCount(entry.name()) > 0 ? 0 : old.getSerializedSize();
+      context.room().requireBytes(entry.name(), next.getSerializedSize() - freed);
     }
     return rate;
   }
@@ -131,7 +134,7 @@ final class Changes {
     boolean redefined = Definitions.differ(old, changed);
     Definition next = redefined ? revise(command, entry, before, changed, now) : changed;
     if (!redefined && !next.equals(old)) {
-      transaction.putDefinition(entry.name, next);
+      transaction.putDefinition(entry.name(), next);
     }
     var walk = new Walk(context, entry, before, now);
     walk.redefine(next.getSchedule());
@@ -154,7 +157,7 @@ final class Changes {
     Schedule schedule = entry.definition().getSchedule();
     new AppliedSets(context).rememberIfFinished(entry, now);
     new Walk(context, entry, schedule, now).discard(DELETED);
-    for (OpenRun run : context.state().runs.of(entry.name)) {
+    for (OpenRun run : context.state().runs.of(entry.name())) {
       new RunEnds(context).drop(run, RunState.RUN_STATE_CANCELLED, DELETED, now);
     }
     remove(
@@ -173,7 +176,7 @@ final class Changes {
     Entry entry = views.find(command.getName());
     if (!command.getEtag().isEmpty()) {
       Refusal.checkEtag(
-          entry.name,
+          entry.name(),
           command.getEtag(),
           Views.etag(entry.definition().getSchedule(), entry.cursor()));
     }
@@ -185,10 +188,10 @@ final class Changes {
 
   private void remove(Entry entry, Change.Builder change, long now) {
     transaction.putCursor(entry, null);
-    transaction.putDefinition(entry.name, null);
+    transaction.putDefinition(entry.name(), null);
     context.agenda().forget(entry);
-    context.state().faulty.remove(entry.name);
-    record(entry.name, change, now);
+    context.state().faulty.remove(entry.name());
+    record(entry.name(), change, now);
   }
 
   private Definition revise(
@@ -202,13 +205,15 @@ final class Changes {
     Definition next = revised.build();
     Schedule after = next.getSchedule();
     if (!after.getTiming().getAnchorTime().equals(before.getTiming().getAnchorTime())) {
-      begin(context.timetable(entry.name, after.getTiming()), reached(entry, before, now));
+      begin(context.timetable(entry.name(), after.getTiming()), reached(entry, before, now));
     }
     new Revisions(context).pin(entry, before.getRevision());
-    transaction.putDefinition(entry.name, next);
+    transaction.putDefinition(entry.name(), next);
     var change = Events.changeOf(after, ChangeKind.CHANGE_KIND_UPDATED, command.getActor());
     record(
-        entry.name, change.addAllFields(FieldPaths.differing(before, changed.getSchedule())), now);
+        entry.name(),
+        change.addAllFields(FieldPaths.differing(before, changed.getSchedule())),
+        now);
     return next;
   }
 
@@ -221,7 +226,7 @@ final class Changes {
           .setNominalMillis(Math.max(position.getNominalMillis(), now - 1))
           .build();
     }
-    return context.timetable(entry.name, schedule.getTiming()).passThrough(position, now).after();
+    return context.timetable(entry.name(), schedule.getTiming()).passThrough(position, now).after();
   }
 
   /** The first position of a new recurrence, which must have a time to come. */

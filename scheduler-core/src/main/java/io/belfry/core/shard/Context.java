@@ -29,6 +29,7 @@ record Context(
     Targets targets,
     FiringIds ids,
     QueueNames queueNames,
+    LastTimetable lastTimetable,
     Room room) {
 
   /** The full name of the calendar that a schedule's timing names. */
@@ -81,17 +82,15 @@ record Context(
     if (unknown != null) {
       throw new Refusal(Code.FAILED_PRECONDITION, unknown);
     }
-    return Timetable.of(timing, schedule, calendar(schedule, timing));
+    return lastTimetable.of(timing, schedule, calendar(schedule, timing));
   }
 
   boolean isCompleted(Entry entry) {
-    return entry.cursor().hasCompleteMillis() && state.runs.openCount(entry.name) == 0;
+    return entry.cursor().hasCompleteMillis() && state.runs.openCount(entry.name()) == 0;
   }
 
   String topicOf(Schedule schedule) {
-    return schedule.hasHandler()
-        ? queueNames.topicOf(queueNames.of(schedule))
-        : schedule.getTopic();
+    return queueNames.topicOf(schedule);
   }
 
   String topicOf(OpenRun run) {

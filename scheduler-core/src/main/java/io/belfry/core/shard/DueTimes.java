@@ -81,7 +81,7 @@ final class DueTimes {
   /** A fixed delay counts from the moment when the run that it last fired is no longer open. */
   private void restartDelay() {
     if (cursor.getPosition().getRunning()
-        && visit.context.state().runs.of(visit.entry.name).stream()
+        && visit.context.state().runs.of(visit.name).stream()
             .noneMatch(
                 run ->
                     run.getCause() == Cause.CAUSE_SCHEDULED
@@ -160,7 +160,7 @@ final class DueTimes {
 
   private Step meetOpenRun(Timetable timetable, Occurrence next, boolean madeUp) {
     long due = next.dueMillis();
-    List<OpenRun> open = visit.context.state().runs.of(visit.entry.name);
+    List<OpenRun> open = visit.context.state().runs.of(visit.name);
     long lastFired = open.stream().mapToLong(OpenRun::getFireMillis).max().orElse(Long.MIN_VALUE);
     if (due > visit.notes().getCatchUpMillis() && (madeUp || takesItsTurn(due, open, lastFired))) {
       visit.note(notes -> notes.setCatchUpMillis(madeUp ? visit.now : Math.max(due, lastFired)));
@@ -212,7 +212,7 @@ final class DueTimes {
   private void replaceAll(Occurrence next) {
     String by = "replaced by the run " + idOf(next);
     waiting.end(run -> run.getCause() == Cause.CAUSE_SCHEDULED, RunState.RUN_STATE_REPLACED, by);
-    for (OpenRun run : visit.context.state().runs.of(visit.entry.name)) {
+    for (OpenRun run : visit.context.state().runs.of(visit.name)) {
       new RunEnds(visit.context).stop(run, RunState.RUN_STATE_REPLACED, by, visit.now);
     }
   }
@@ -265,10 +265,7 @@ final class DueTimes {
   }
 
   private void raiseOverdue(long due, long through, String detail) {
-    visit
-        .context
-        .transaction()
-        .record(Events.overdue(visit.entry.name, due, "", detail, visit.now));
+    visit.context.transaction().record(Events.overdue(visit.name, due, "", detail, visit.now));
     visit.note(notes -> notes.setOverdueMillis(through));
   }
 

@@ -28,7 +28,7 @@ final class Eras {
 
   /** The timetable that the cursor's position is in. */
   Timetable timetable() {
-    return visit.context.timetable(visit.entry.name, timingFrom(0));
+    return visit.context.timetable(visit.name, timingFrom(0));
   }
 
   /** The last instant that {@link #timetable} has a say in, so far. */

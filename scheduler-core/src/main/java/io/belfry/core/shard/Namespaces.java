@@ -1,6 +1,7 @@
 package io.belfry.core.shard;
 
 import io.belfry.wire.Names;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ final class Namespaces {
     private volatile long schedules;
     private volatile long firingsPerDay;
     private long bytes;
+    private final Map<Shape, Shape> shapes = new HashMap<>();
 
     private Use(String name) {
       this.name = name;
@@ -32,6 +34,7 @@ final class Namespaces {
     }
   }
 
+  private static final int SHAPE_BYTES = 90;
   private static final Use NOTHING = new Use("");
 
   private final Map<String, Use> uses = new ConcurrentHashMap<>();
@@ -62,6 +65,22 @@ final class Namespaces {
     bytes += change;
     if (use.bytes == 0) {
       uses.remove(use.name);
+    }
+  }
+
+  /** The namespace's one instance of this shape, which is charged for while it has users. */
+  Shape share(Use use, Shape shape) {
+    Shape shared = use.shapes.computeIfAbsent(shape, first -> first);
+    if (shared.users++ == 0) {
+      charge(use, SHAPE_BYTES + shared.size());
+    }
+    return shared;
+  }
+
+  void release(Use use, Shape shape) {
+    if (--shape.users == 0) {
+      use.shapes.remove(shape);
+      charge(use, -(SHAPE_BYTES + shape.size()));
     }
   }
 

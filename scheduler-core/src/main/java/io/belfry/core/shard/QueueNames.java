@@ -31,6 +31,11 @@ final class QueueNames {
     return fullName;
   }
 
+  /** The topic that its firings go to. */
+  String topicOf(Schedule schedule) {
+    return schedule.hasHandler() ? topicOf(of(schedule)) : schedule.getTopic();
+  }
+
   String topicOf(String fullQueueName) {
     if (!fullQueueName.equals(topicsQueue)) {
       topicsQueue = fullQueueName;

@@ -26,10 +26,10 @@ record Revisions(Context context) {
 
   /** Call it before the revision is replaced. */
   void pin(Entry entry, long revision) {
-    if (isUsed(entry.name, revision)) {
+    if (isUsed(entry.name(), revision)) {
       context
           .transaction()
-          .putPin(ShardState.pinId(entry.name, revision), entry.storedDefinition());
+          .putPin(ShardState.pinId(entry.name(), revision), entry.storedDefinition());
     }
   }
 

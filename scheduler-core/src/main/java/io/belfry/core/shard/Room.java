@@ -77,7 +77,7 @@ record Room(ShardState state, Quotas quotas) {
   /** Whether more firings can wait in a schedule's cursor. The first always can. */
   boolean mayWait(Entry entry, int waiting, int more) {
     return waiting + more <= WaitingFirings.MAX
-        && (waiting == 0 || hasBytes(entry.name, 1, FOR_WAITING_FIRINGS));
+        && (waiting == 0 || hasBytes(entry.name(), 1, FOR_WAITING_FIRINGS));
   }
 
   /** A queue may hold less than its namespace, so that one without workers leaves it room. */

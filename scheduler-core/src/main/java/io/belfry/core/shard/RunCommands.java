@@ -40,14 +40,14 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
     Entry entry = changes.settled(command, now);
     if (entry.cursor().getSkipsCount() >= MAX_SKIPS) {
       throw new Refusal(
-          Code.RESOURCE_EXHAUSTED, "100 firings of " + entry.name + " are to be skipped already");
+          Code.RESOURCE_EXHAUSTED, "100 firings of " + entry.name() + " are to be skipped already");
     }
     List<PreviewTime> next =
         new Views(context).nextFirings(entry, entry.definition().getSchedule(), 1, now);
     if (next.isEmpty()) {
       String why =
           entry.cursor().getPaused() ? " is paused" : " has no next firing yet or any more";
-      throw new Refusal(Code.FAILED_PRECONDITION, entry.name + why);
+      throw new Refusal(Code.FAILED_PRECONDITION, entry.name() + why);
     }
     walk(entry, now, walk -> walk.skipWhenDue(Millis.of(next.get(0).getNominalTime())));
   }
@@ -55,7 +55,8 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
   void backfill(Command command, long now) {
     Entry entry = changes.settled(command, now);
     if (entry.cursor().getNotes().getBackfillsCount() >= Backfills.MAX) {
-      throw new Refusal(Code.RESOURCE_EXHAUSTED, entry.name + " has 8 backfills under way already");
+      throw new Refusal(
+          Code.RESOURCE_EXHAUSTED, entry.name() + " has 8 backfills under way already");
     }
     var request = command.getBackfill();
     var backfill =
@@ -76,7 +77,7 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
     String prefix = command.getCancel();
     String message = "cancelled by " + command.getActor();
     List<OpenRun> open =
-        context.state().runs.of(entry.name).stream()
+        context.state().runs.of(entry.name()).stream()
             .filter(run -> run.getId().startsWith(prefix))
             .toList();
     // Those that wait go first, or the end of an open run would start them.
@@ -88,7 +89,7 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
     }
     if (count == 0) {
       String what = prefix.isEmpty() ? "nothing to cancel" : "no open run or backfill " + prefix;
-      throw new Refusal(Code.NOT_FOUND, entry.name + " has " + what);
+      throw new Refusal(Code.NOT_FOUND, entry.name() + " has " + what);
     }
     return count;
   }
@@ -148,7 +149,7 @@ record RunCommands(Context context, Changes changes, Attempts attempts) {
       throw new Refusal(
           Code.RESOURCE_EXHAUSTED,
           "at most 1,000 firings of "
-              + entry.name
+              + entry.name()
               + " can wait their turn, and fewer once its namespace has all the memory that it may");
     }
   }

@@ -6,27 +6,20 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.Definition;
+import java.nio.ByteBuffer;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.NavigableSet;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A shard's schedules: by name, in order, by the time they next need a look, and by calendar. */
 final class ScheduleTable {
-  /** The heap that an entry takes with its indexes, apart from its name and its stored values. */
-  static final int ENTRY_BYTES = 240;
+  /** The heap that an entry takes with its indexes, apart from its packed bytes. */
+  static final int ENTRY_BYTES = 116;
 
-  /**
-   * A schedule. It lacks its definition or its cursor only between two records of one commit. Both
-   * are kept as stored: parsed messages take several times the memory, and the collector's time.
-   */
-  final class Entry extends Timers.Timed {
-    final String name;
+  private static final byte[] NOTHING = {};
+
+  /** A schedule. It lacks its definition or its cursor only between two records of one commit. */
+  final class Entry extends PackedSchedule {
     final Namespaces.Use namespace;
-    private byte @Nullable [] definition;
-    private byte @Nullable [] cursor;
     private long wake = Timers.NEVER;
     private long indifferentUntil;
     private int firingsPerDay;
@@ -39,37 +32,25 @@ final class ScheduleTable {
     byte lines;
 
     private Entry(String name) {
-      this.name = name;
+      super(name);
       namespace = namespaces.of(name);
     }
 
-    boolean exists() {
-      return definition != null;
-    }
-
-    byte @Nullable [] storedDefinition() {
-      return definition;
-    }
-
-    byte @Nullable [] storedCursor() {
-      return cursor;
-    }
-
-    int definitionSize() {
-      return requireNonNull(definition).length;
-    }
-
     Definition definition() {
-      return StateRecord.decode(Definition.parser(), requireNonNull(definition));
+      if (definitionsOwner != this) {
+        lastDefinition =
+            StateRecord.decode(Definition.parser(), requireNonNull(storedDefinition()));
+        definitionsOwner = this;
+      }
+      return lastDefinition;
     }
 
     Cursor cursor() {
-      byte[] stored = requireNonNull(cursor);
-      if (stored != lastStored) {
-        lastParsed = StateRecord.decode(Cursor.parser(), stored);
-        lastStored = stored;
+      if (cursorsOwner != this) {
+        lastCursor = StateRecord.decode(Cursor.parser(), requireNonNull(storedCursor()));
+        cursorsOwner = this;
       }
-      return lastParsed;
+      return lastCursor;
     }
 
     long indifferentUntil() {
@@ -89,16 +70,15 @@ final class ScheduleTable {
   /** The owner's {@link Agenda} takes entries out while it has them in hand. */
   final Timers<Entry> timers = new Timers<>();
 
-  private final Map<String, Entry> byName = new HashMap<>();
-  private final NavigableSet<String> names = new TreeSet<>();
+  private final NameIndex<Entry> byName = new NameIndex<>();
   private final SetMultimap<String, Entry> byCalendar = LinkedHashMultimap.create();
-
-  /** Work on a schedule reads its cursor several times in a row. */
-  private byte @Nullable [] lastStored;
-
-  private Cursor lastParsed = Cursor.getDefaultInstance();
-
   private final Namespaces namespaces;
+
+  // Work on a schedule reads these several times in a row.
+  private @Nullable Entry definitionsOwner;
+  private Definition lastDefinition = Definition.getDefaultInstance();
+  private @Nullable Entry cursorsOwner;
+  private Cursor lastCursor = Cursor.getDefaultInstance();
 
   ScheduleTable(Namespaces namespaces) {
     this.namespaces = namespaces;
@@ -112,45 +92,73 @@ final class ScheduleTable {
     return byName.size();
   }
 
-  Collection<Entry> all() {
-    return byName.values();
+  Iterable<Entry> all() {
+    return byName.from("", true);
   }
 
-  NavigableSet<String> names() {
-    return names;
+  /** In the order of their names. No schedule may be added or removed meanwhile. */
+  Iterable<Entry> from(String name, boolean inclusive) {
+    return byName.from(name, inclusive);
   }
 
   Collection<Entry> usersOf(String calendar) {
     return byCalendar.get(calendar);
   }
 
-  /** Returns what was there. */
-  byte @Nullable [] putDefinition(String name, byte @Nullable [] definition) {
-    Entry entry = entry(name);
-    byte[] old = entry.definition;
-    entry.definition = definition;
-    namespaces.charge(entry.namespace, old, definition);
-    dropIfEmpty(entry);
-    return old;
-  }
-
-  /** Returns what was there. */
-  byte @Nullable [] putCursor(String name, byte @Nullable [] stored) {
-    return putCursor(entry(name), stored);
-  }
-
-  byte @Nullable [] putCursor(Entry entry, byte @Nullable [] stored) {
-    byte[] old = entry.cursor;
-    if (entry.usesCalendar) {
-      StateRecord.decode(Cursor.parser(), requireNonNull(old))
-          .getCalendarsList()
-          .forEach(calendar -> byCalendar.remove(calendar, entry));
+  /** The one of this name, or a new one that must be given a definition or a cursor. */
+  Entry entry(String name) {
+    Entry entry = byName.get(name);
+    if (entry == null) {
+      entry = new Entry(name);
+      byName.add(entry);
+      namespaces.count(entry.namespace, 1, 0);
+      namespaces.charge(entry.namespace, ENTRY_BYTES + entry.packedSize());
     }
-    entry.cursor = stored;
-    Cursor cursor = stored == null ? Cursor.getDefaultInstance() : entry.cursor();
+    return entry;
+  }
+
+  void putDefinition(String name, byte @Nullable [] stored) {
+    putDefinition(entry(name), stored, null);
+  }
+
+  /** With the message too, if the caller has it. */
+  void putDefinition(Entry entry, byte @Nullable [] stored, @Nullable Definition parsed) {
+    int size = entry.packedSize();
+    Shape old = entry.shape();
+    if (stored == null) {
+      entry.setDefinition(null, ByteBuffer.wrap(NOTHING));
+    } else {
+      Shape.Parts parts = Shape.split(stored, entry.nameBytes());
+      entry.setDefinition(namespaces.share(entry.namespace, parts.shape()), parts.own());
+    }
+    if (old != null) {
+      namespaces.release(entry.namespace, old);
+    }
+    definitionsOwner = null;
+    if (parsed != null) {
+      definitionsOwner = entry;
+      lastDefinition = parsed;
+    }
+    resized(entry, size);
+  }
+
+  void putCursor(String name, byte @Nullable [] stored) {
+    Cursor cursor =
+        stored == null ? Cursor.getDefaultInstance() : StateRecord.decode(Cursor.parser(), stored);
+    putCursor(entry(name), stored, cursor);
+  }
+
+  /** For none, the message is the default one. */
+  void putCursor(Entry entry, byte @Nullable [] stored, Cursor cursor) {
+    if (entry.usesCalendar) {
+      entry.cursor().getCalendarsList().forEach(calendar -> byCalendar.remove(calendar, entry));
+    }
+    int size = entry.packedSize();
+    entry.setCursor(stored == null ? NOTHING : stored);
+    cursorsOwner = stored == null ? null : entry;
+    lastCursor = cursor;
     entry.wake = cursor.hasWakeMillis() ? cursor.getWakeMillis() : Timers.NEVER;
     entry.indifferentUntil = Walk.indifferentUntil(cursor);
-    namespaces.charge(entry.namespace, old, stored);
     int firingsPerDay = cursor.hasCompleteMillis() ? 0 : cursor.getFiringsPerDay();
     if (firingsPerDay != entry.firingsPerDay) {
       namespaces.count(entry.namespace, 0, firingsPerDay - entry.firingsPerDay);
@@ -161,36 +169,17 @@ final class ScheduleTable {
       cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
     }
     timers.set(entry, entry.wake);
-    dropIfEmpty(entry);
-    return old;
+    resized(entry, size);
   }
 
-  /** The cursor as stored. It need not be parsed when it is put. */
-  byte[] encode(Cursor cursor) {
-    byte[] stored = StateRecord.encode(cursor);
-    lastParsed = cursor;
-    lastStored = stored;
-    return stored;
-  }
-
-  private Entry entry(String name) {
-    Entry entry = byName.get(name);
-    if (entry == null) {
-      entry = new Entry(name);
-      byName.put(name, entry);
-      names.add(name);
-      namespaces.count(entry.namespace, 1, 0);
-      namespaces.charge(entry.namespace, ENTRY_BYTES + name.length());
-    }
-    return entry;
-  }
-
-  private void dropIfEmpty(Entry entry) {
-    if (entry.definition == null && entry.cursor == null) {
-      byName.remove(entry.name);
-      names.remove(entry.name);
+  /** Drops an entry that holds nothing. */
+  private void resized(Entry entry, int oldSize) {
+    if (entry.exists() || entry.hasCursor()) {
+      namespaces.charge(entry.namespace, entry.packedSize() - oldSize);
+    } else {
+      byName.remove(entry);
       namespaces.count(entry.namespace, -1, 0);
-      namespaces.charge(entry.namespace, -(ENTRY_BYTES + entry.name.length()));
+      namespaces.charge(entry.namespace, -(ENTRY_BYTES + oldSize));
     }
   }
 }

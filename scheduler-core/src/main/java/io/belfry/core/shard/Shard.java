@@ -9,6 +9,7 @@ import io.belfry.internal.v1.Report;
 import io.belfry.internal.v1.ReportBatch;
 import io.belfry.internal.v1.Result;
 import io.belfry.v1.Schedule;
+import io.belfry.wire.Names;
 import io.belfry.wire.Topics;
 import java.util.List;
 import java.util.UUID;
@@ -35,15 +36,15 @@ public final class Shard {
 
   // What each kind of work may add to one transaction. Each has its own share, so none starves.
   // Larger transactions would save little, and their objects would outlive young collections.
-  private static final int INPUT_BYTES = 1 << 20;
-  private static final int ON_TIME_BYTES = 1 << 20;
-  private static final int BEHIND_BYTES = 1 << 20;
-  private static final int UPKEEP_BYTES = 1 << 20;
+  private static final int SHARE_BYTES = 1 << 20;
+
+  /** While namespaces share the shard: each waits for the transaction that the others fill. */
+  private static final int SMALL_SHARE_BYTES = 128 << 10;
+
   private static final int LEAST_SWEEP_BYTES = 64 << 10;
-  private static final int MAX_STEPS_PER_SHARE = 8_192;
 
   /** What a visit costs even if it writes nothing. */
-  private static final int VISIT_BYTES = ON_TIME_BYTES / MAX_STEPS_PER_SHARE;
+  private static final int VISIT_BYTES = 128;
 
   /** The shard that decides for the whole cluster: calendars, and queues' settings and permits. */
   public static final int HOME = 0;
@@ -85,6 +86,7 @@ public final class Shard {
   private final Leases leases = new Leases();
   private long inboxOffset;
   private long inputLimit;
+  private int shareBytes = SHARE_BYTES;
 
   /** Takes the state over. The claim goes out with the first commit. */
   public Shard(
@@ -105,6 +107,7 @@ public final class Shard {
             targets,
             new FiringIds(),
             new QueueNames(settings.topics()),
+            new LastTimetable(),
             new Room(state, settings.quotas()));
     attempts = new Attempts(context);
     queueLimits = new QueueLimits(context);
@@ -122,6 +125,9 @@ public final class Shard {
 
   /** A refusal is a result too, and like any other holds only once the next commit succeeds. */
   public Result execute(Command command, long now) {
+    if (command.getName().contains("/")) {
+      agenda.contention.workFor(Names.namespaceOf(command.getName()), now);
+    }
     return commands.execute(command, now);
   }
 
@@ -156,23 +162,23 @@ public final class Shard {
   /** Does one transaction's worth of what is due. */
   public void fireDue(long now) {
     agenda.gather(now);
+    shareBytes = agenda.contention.isShared(now) ? SMALL_SHARE_BYTES : SHARE_BYTES;
     ToLongFunction<Entry> visit = entry -> visit(entry, now);
     // First, or newcomers would take the room that these have waited for.
     List<String> crowded = agenda.crowdedQueues();
     for (String queue : crowded) {
       share(
-          BEHIND_BYTES / crowded.size() + 1,
+          shareBytes / crowded.size() + 1,
           () ->
               context.room().mayOpenRun(queue)
                   && agenda.serveCrowded(queue, entry -> visit(entry, now)));
     }
-    share(ON_TIME_BYTES, () -> agenda.onTime.serve(visit));
-    share(BEHIND_BYTES, () -> agenda.behind.serve(visit));
-    share(BEHIND_BYTES, () -> wakeOneRun(now));
+    share(shareBytes, () -> agenda.onTime.serve(visit));
+    share(shareBytes, () -> agenda.behind.serve(visit));
+    share(shareBytes, () -> wakeOneRun(now));
     queueLimits.work(now);
-    share(UPKEEP_BYTES, () -> agenda.toReplan.serve(visit));
-    share(
-        UPKEEP_BYTES, () -> requests.forgetOnePage(now) || new DeadLetters(context).forgetOne(now));
+    share(shareBytes, () -> agenda.toReplan.serve(visit));
+    share(shareBytes, () -> requests.forgetOnePage(now) || new DeadLetters(context).forgetOne(now));
     if (!agenda.isBehind() || sweep.isOverdue()) {
       // In step with the other writes, or it would never end.
       share(Math.max(LEAST_SWEEP_BYTES, transaction.bytes() / 2), sweep::step);
@@ -205,7 +211,7 @@ public final class Shard {
 
   /** Gives the commands or the reports that follow their share of the transaction. */
   public void beginInputs() {
-    inputLimit = transaction.bytes() + INPUT_BYTES;
+    inputLimit = transaction.bytes() + shareBytes;
   }
 
   /** Whether they have used it up, so that the rest should wait for the next transaction. */
@@ -264,7 +270,7 @@ public final class Shard {
   private void share(long bytes, BooleanSupplier step) {
     long limit = transaction.bytes() + bytes;
     int steps = 0;
-    while (steps < MAX_STEPS_PER_SHARE && transaction.bytes() < limit && step.getAsBoolean()) {
+    while (steps < bytes / VISIT_BYTES + 1 && transaction.bytes() < limit && step.getAsBoolean()) {
       steps++;
     }
   }

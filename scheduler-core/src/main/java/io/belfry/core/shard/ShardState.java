@@ -9,6 +9,7 @@ import io.belfry.internal.v1.QueueState;
 import io.belfry.internal.v1.RequestPage;
 import io.belfry.internal.v1.RunPage;
 import io.belfry.v1.Queue;
+import io.belfry.wire.Topics;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * same whole values, so the order of keys never matters. For one thread at a time.
  */
 public final class ShardState {
+  private static final int COMING_SCHEDULES = 63;
+
   record Key(Kind kind, String id) {}
 
   final Namespaces namespaces = new Namespaces();
@@ -95,6 +99,15 @@ public final class ShardState {
     return deadLetters.byKey.size();
   }
 
+  /** The topics of some of the schedules that are due first. */
+  public Set<String> comingTargets(Topics topics) {
+    var queueNames = new QueueNames(topics);
+    return schedules.timers.early(COMING_SCHEDULES).stream()
+        .filter(ScheduleTable.Entry::exists)
+        .map(entry -> queueNames.topicOf(entry.definition().getSchedule()))
+        .collect(Collectors.toSet());
+  }
+
   /** The queues that have open runs. */
   public List<QueueLoad> queueLoads() {
     return runs.queues().stream().map(queue -> runs.ofQueue(queue).load(queue)).toList();
@@ -137,9 +150,9 @@ public final class ShardState {
   public List<StateRecord> snapshot() {
     var records = new ArrayList<StateRecord>();
     keysButSchedules().forEach(key -> records.add(record(key.kind(), key.id())));
-    for (String name : schedules.names()) {
-      records.add(record(Kind.DEFINITION, name));
-      records.add(record(Kind.CURSOR, name));
+    for (var entry : schedules.all()) {
+      records.add(record(Kind.DEFINITION, entry.name()));
+      records.add(StateRecord.cursorOf(entry));
     }
     return records;
   }

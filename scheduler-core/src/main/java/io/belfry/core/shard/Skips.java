@@ -31,7 +31,7 @@ record Skips(Visit visit) {
           .setMore(last.getMore() || span.more());
     }
     Skip whole = skip.build();
-    visit.context.transaction().record(Events.skip(visit.entry.name, whole, visit.now));
+    visit.context.transaction().record(Events.skip(visit.name, whole, visit.now));
     visit.context.transaction().countSkipped(reason, span.count());
     if (grows(reason)) {
       visit.note(notes -> notes.setLastSkip(whole));

@@ -9,6 +9,7 @@ import com.google.protobuf.Parser;
 import io.belfry.internal.v1.Progress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,12 @@ public record StateRecord(byte[] key, byte @Nullable [] value) {
 
   static StateRecord of(Kind kind, String id, byte @Nullable [] value) {
     return new StateRecord((kind.letter + id).getBytes(UTF_8), value);
+  }
+
+  static StateRecord cursorOf(PackedSchedule schedule) {
+    ByteBuffer name = schedule.nameBytes();
+    var key = ByteBuffer.allocate(1 + name.remaining()).put((byte) Kind.CURSOR.letter).put(name);
+    return new StateRecord(key.array(), schedule.storedCursor());
   }
 
   static StateRecord ofMessage(Kind kind, String id, @Nullable MessageLite message) {

@@ -1,5 +1,6 @@
 package io.belfry.core.shard;
 
+import com.google.common.collect.Iterables;
 import io.belfry.core.shard.StateRecord.Kind;
 import io.belfry.internal.v1.Progress;
 import java.util.ArrayDeque;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class Sweep {
   /** Reading a record or a marker costs about as much as this many bytes of its value. */
   private static final int RECORD_WEIGHT = 100;
+
+  /** About how much more a schedule weighs in the log than in memory. */
+  private static final int PACKED_AWAY = 270;
 
   private static final int LEAST_WEIGHT = 64 << 10;
   private static final int TIMES_THE_STATE = 2;
@@ -68,8 +72,8 @@ final class Sweep {
       pass.rewritten += writeAgain(pass.others.remove());
       return true;
     }
-    String name = state.schedules.names().higher(pass.lastSchedule);
-    if (name == null) {
+    var next = Iterables.getFirst(state.schedules.from(pass.lastSchedule, false), null);
+    if (next == null) {
       baseOffset = pass.startOffset;
       weight = pass.weight;
       rewritten = pass.rewritten;
@@ -77,6 +81,7 @@ final class Sweep {
       transaction.writeAgain(new ShardState.Key(Kind.PROGRESS, ""));
       return false;
     }
+    String name = next.name();
     pass.rewritten += writeAgain(new ShardState.Key(Kind.DEFINITION, name));
     pass.rewritten += writeAgain(new ShardState.Key(Kind.CURSOR, name));
     pass.lastSchedule = name;
@@ -113,6 +118,7 @@ final class Sweep {
             + state.queues.size();
     long live =
         state.namespaces.bytes()
+            + (long) PACKED_AWAY * state.schedules.size()
             + state.deadLetters.bytes()
             + RECORD_WEIGHT * (2 * keys + state.runs.size() + state.requests.size() / 5);
     return LEAST_WEIGHT + TIMES_THE_STATE * Math.max(live, rewritten);

@@ -74,20 +74,23 @@ final class Transaction {
 
   void putDefinition(String name, @Nullable Definition definition) {
     byte[] value = definition == null ? null : StateRecord.encode(definition);
-    byte[] old = state.schedules.putDefinition(name, value);
+    Entry entry = state.schedules.entry(name);
+    byte[] old = entry.storedDefinition();
+    state.schedules.putDefinition(entry, value, definition);
     int size = value == null ? 0 : value.length;
     note(Kind.DEFINITION, name, size, () -> state.schedules.putDefinition(name, old));
   }
 
   void putCursor(Entry entry, @Nullable Cursor cursor) {
-    byte[] value = cursor == null ? null : state.schedules.encode(cursor);
-    byte[] old = state.schedules.putCursor(entry, value);
-    bytes += entry.name.length() + (value == null ? 0 : value.length);
     if (!entry.cursorChanged) {
       entry.cursorChanged = true;
       changedCursors.add(entry);
-      undo.add(() -> state.schedules.putCursor(entry.name, old));
+      byte[] old = entry.storedCursor();
+      undo.add(() -> state.schedules.putCursor(entry.name(), old));
     }
+    byte[] value = cursor == null ? null : StateRecord.encode(cursor);
+    state.schedules.putCursor(entry, value, cursor == null ? Cursor.getDefaultInstance() : cursor);
+    bytes += entry.nameBytes().remaining() + (value == null ? 0 : value.length);
   }
 
   void putPin(String id, byte @Nullable [] definition) {
@@ -191,8 +194,7 @@ final class Transaction {
   Commit seal() {
     var records = new ArrayList<StateRecord>();
     changed.forEach((kind, ids) -> ids.forEach(id -> records.add(state.record(kind, id))));
-    changedCursors.forEach(
-        entry -> records.add(StateRecord.of(Kind.CURSOR, entry.name, entry.storedCursor())));
+    changedCursors.forEach(entry -> records.add(StateRecord.cursorOf(entry)));
     changedRunPages.stream()
         .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
     return new Commit(records, firings, events, stops, starts, letters, ignoredReports, skipped);

@@ -79,13 +79,14 @@ final class Views {
   Result list(ScheduleQuery query, boolean brief, long now) {
     boolean everywhere = query.getNamespace().equals(Names.ALL_NAMESPACES);
     String range = everywhere ? "" : query.getNamespace() + "/" + query.getPrefix();
-    var names = context.state().schedules.names();
     boolean resumes = query.getAfter().compareTo(range) >= 0;
     var result = Result.newBuilder();
     long scanned = 0;
     long listed = 0;
     String last = "";
-    for (String name : names.tailSet(resumes ? query.getAfter() : range, !resumes)) {
+    for (Entry entry :
+        context.state().schedules.from(resumes ? query.getAfter() : range, !resumes)) {
+      String name = entry.name();
       if (!name.startsWith(range)) {
         break;
       }
@@ -97,7 +98,6 @@ final class Views {
       last = name;
       scanned += name.length();
       if (Names.matches(name, query.getNamespace(), query.getPrefix())) {
-        Entry entry = find(name);
         Schedule schedule = entry.definition().getSchedule();
         scanned += entry.definitionSize();
         if (schedule.getLabelsMap().entrySet().containsAll(query.getLabelsMap().entrySet())) {
@@ -142,7 +142,7 @@ final class Views {
               .setCount(LongMath.saturatedAdd(timing.getCount(), cursor.getSkipsCount()))
               .build();
     }
-    Timetable timetable = context.timetable(entry.name, timing);
+    Timetable timetable = context.timetable(entry.name(), timing);
     int limit = count + cursor.getSkipsCount();
     // The position says nothing of the present timing while eras or a pause lie between them.
     boolean current = cursor.getErasCount() == 0 && (!cursor.getPaused() || timetable.isOneShot());
@@ -162,11 +162,11 @@ final class Views {
   private Schedule.Builder view(Entry entry, Schedule schedule, int nextTimes, long now) {
     Cursor cursor = entry.cursor();
     var status =
-        ScheduleStatus.newBuilder().setOpenRuns(context.state().runs.openCount(entry.name));
+        ScheduleStatus.newBuilder().setOpenRuns(context.state().runs.openCount(entry.name()));
     describeWork(entry, status);
     String unreadable = context.whyUnreadable(schedule, cursor);
     if (nextTimes > 1 && unreadable == null) {
-      boolean oneShot = context.timetable(entry.name, schedule.getTiming()).isOneShot();
+      boolean oneShot = context.timetable(entry.name(), schedule.getTiming()).isOneShot();
       status.setEffectivePolicies(Policy.of(schedule).effective(oneShot));
     }
     if (cursor.hasLastFireMillis()) {
@@ -201,7 +201,7 @@ final class Views {
     status
         .setWaitingFirings(entry.cursor().getWaitingCount())
         .setConsecutiveFailures(notes.getFailures())
-        .setDeadLetters(context.state().deadLetters.of(entry.name).size());
+        .setDeadLetters(context.state().deadLetters.of(entry.name()).size());
     notes.getBackfillsList().forEach(backfill -> status.addBackfills(backfill.getId()));
     if (entry.cursor().getPaused()) {
       status.setPausedBy(notes.getPausedBy()).setPauseTime(toTimestamp(notes.getPauseMillis()));

@@ -19,6 +19,7 @@ final class Visit {
 
   final Context context;
   final Entry entry;
+  final String name;
   final Cursor.Builder cursor;
   final long now;
   private final long byteLimit;
@@ -30,6 +31,7 @@ final class Visit {
   Visit(Context context, Entry entry, Schedule schedule, long now) {
     this.context = context;
     this.entry = entry;
+    this.name = entry.name();
     this.schedule = schedule;
     this.cursor = entry.cursor().toBuilder();
     this.now = now;
@@ -64,7 +66,7 @@ final class Visit {
   }
 
   boolean hasOpenRun() {
-    return context.state().runs.openCount(entry.name) > 0;
+    return context.state().runs.openCount(name) > 0;
   }
 
   /** Whether a firing would have to wait for a run to end. That end brings another visit. */
@@ -100,7 +102,7 @@ final class Visit {
 
   void fire(OpenRun.Builder run) {
     cursor.clearCompleteMillis().clearProvisionalUntilMillis();
-    Publisher.fire(context, schedule, run.setSchedule(entry.name), now);
+    Publisher.fire(context, schedule, run.setSchedule(name), now);
     steps++;
   }
 

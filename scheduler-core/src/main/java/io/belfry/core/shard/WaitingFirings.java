@@ -102,7 +102,7 @@ final class WaitingFirings {
 
   private OpenRun shown(OpenRun run) {
     return run.toBuilder()
-        .setSchedule(visit.entry.name)
+        .setSchedule(visit.name)
         .setRevision(visit.schedule().getRevision())
         .setState(RunState.RUN_STATE_WAITING)
         .build();

@@ -50,7 +50,7 @@ final class Walk {
             : notes -> notes.clearPausedBy().clearPauseMillis().clearFailures());
     ChangeKind kind = paused ? ChangeKind.CHANGE_KIND_PAUSED : ChangeKind.CHANGE_KIND_RESUMED;
     var change = Events.changeOf(visit.schedule(), kind, actor).setDetail(detail);
-    visit.context.transaction().record(Events.change(visit.entry.name, change, visit.now));
+    visit.context.transaction().record(Events.change(visit.name, change, visit.now));
     return kind;
   }
 
@@ -69,7 +69,7 @@ final class Walk {
   /** A firing that is due now, whose id and cause are set. The calendar only flags it. */
   void fireOnRequest(OpenRun.Builder run) {
     var timing = visit.schedule().getTiming();
-    var calendar = visit.context.calendar(visit.entry.name, timing);
+    var calendar = visit.context.calendar(visit.name, timing);
     if (calendar != null && Zones.isKnown(timing.getZone())) {
       var local =
           LocalDateTime.ofInstant(Instant.ofEpochMilli(visit.now), ZoneId.of(timing.getZone()));
@@ -159,7 +159,7 @@ final class Walk {
       fireAndStore();
     } catch (RuntimeException e) {
       // This ends the tenure. Without the note, it would end every later one on this node too.
-      visit.context.state().faulty.add(visit.entry.name);
+      visit.context.state().faulty.add(visit.name);
       throw e;
     }
   }
@@ -229,7 +229,7 @@ final class Walk {
     var calendars =
         Context.timingsOf(visit.schedule(), cursor)
             .filter(timing -> !timing.getCalendar().isEmpty())
-            .map(timing -> Context.calendarOf(visit.entry.name, timing))
+            .map(timing -> Context.calendarOf(visit.name, timing))
             .distinct()
             .toList();
     cursor.clearCalendars().addAllCalendars(calendars);

@@ -221,20 +221,42 @@ class QuotaTest {
       shard.create(toTopic(SOON).setName("other/s" + i));
     }
     shard.sleep(ofSeconds(60));
-    for (int round = 0; round < 4; round++) {
+    while (firingsOf(shard, "other") < 2_000) {
       shard.round();
     }
-    assertThat(
-            shard.firings.stream()
-                .filter(firing -> firing.run().getSchedule().startsWith("other/")))
-        .hasSize(2_000);
+    // Those weigh about 1.2 MB, and a visit up to 0.5.
+    assertThat(8_000 * firingsOf(shard, "behind")).isBetween(500_000L, 2_000_000L);
+  }
+
+  @Test
+  void aBacklogFillsSmallerTransactionsWhileAnotherNamespaceFires() {
+    var shard = new SteppedShard();
+    for (int i = 0; i < 10_000; i++) {
+      shard.create(toTopic(SOON).setName("behind/s" + i));
+    }
+    shard.sleep(ofSeconds(60));
+    shard.round();
+    long alone = firingsOf(shard, "behind");
+
+    shard.create(toTopic("every 1s").setName("other/s"));
+    shard.sleep(ofSeconds(1));
+    shard.round();
+
+    assertThat(firingsOf(shard, "other")).isOne();
+    assertThat(firingsOf(shard, "behind") - alone).isBetween(1L, alone / 4);
+  }
+
+  private static long firingsOf(SteppedShard shard, String namespace) {
+    return shard.firings.stream()
+        .filter(firing -> firing.run().getSchedule().startsWith(namespace + "/"))
+        .count();
   }
 
   @Test
   void deletingEverythingAfterAFloodOfChangesLeavesOthersRoom() {
     var shard = new SteppedShard(MIB, ANY, ANY);
     int made =
-        untilRefused(shard, "memory", i -> creation(large("default/s" + i, 0)).setRequestId("c"));
+        untilRefused(shard, "memory", i -> creation(large("default/s" + i, 300)).setRequestId("c"));
     untilRefused(
         shard,
         "changes",

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
@@ -29,6 +30,8 @@ import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes a shard's commits, each as one Kafka transaction under the shard's transactional id.
@@ -37,11 +40,16 @@ import org.jspecify.annotations.Nullable;
  * no more use: the next one's {@link #fence} settles the matter, and the state topic tells how.
  */
 public final class ShardWriter implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ShardWriter.class);
+
   /** Also how long a dead owner blocks readers if no successor fences it. */
   private static final Duration TRANSACTION_TIMEOUT = Duration.ofSeconds(10);
 
   /** A target that is this much slower than the state topic is taken to be broken. */
   private static final Duration TARGET_PATIENCE = Duration.ofSeconds(3);
+
+  /** How long a takeover may spend on looking targets up ahead. */
+  private static final Duration PREPARATION = Duration.ofMillis(600);
 
   /** A blocked call comes back this often, so that we can see whether a target is the cause. */
   private static final int LOOK_UP_MILLIS = 250;
@@ -91,11 +99,19 @@ public final class ShardWriter implements AutoCloseable {
     producer = cluster.settings().newProducer("shard-" + shard, TUNING, required);
   }
 
-  /** Does what it can of the first commit's work without disturbing the last writer. */
-  public void prepare() {
+  /** Does what it can of the first commits' work without disturbing the last writer. */
+  public void prepare(Set<String> comingTargets) {
     Topics names = cluster.names();
     var write = new Write();
+    List<String> sound = targets.soundAmong(comingTargets, PREPARATION);
     List.of(names.state(), names.history()).forEach(write::partitionCount);
+    try {
+      sound.stream()
+          .takeWhile(topic -> !write.longerThan(PREPARATION))
+          .forEach(producer::partitionsFor);
+    } catch (TimeoutException | TopicAuthorizationException | InvalidTopicException e) {
+      LOG.debug("shard {} will look its targets up as it fires", shard, e);
+    }
   }
 
   /** Ends the last writer's transaction, one way or the other, and bars it from making another. */

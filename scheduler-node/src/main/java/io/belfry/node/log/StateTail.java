@@ -5,9 +5,11 @@ import io.belfry.core.shard.StateRecord;
 import io.belfry.core.shard.UnreadableStateException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.IsolationLevel;
@@ -24,6 +26,9 @@ public final class StateTail implements AutoCloseable {
 
   /** Longer than a transaction can stay open before its coordinator aborts it. */
   private static final Duration MAX_STALL = Duration.ofSeconds(25);
+
+  /** More at once would load no faster, and would starve whatever else runs on the machine. */
+  private static final Semaphore CORES = new Semaphore(Runtime.getRuntime().availableProcessors());
 
   private final ClusterTopics cluster;
   private final TopicPartition partition;
@@ -64,9 +69,7 @@ public final class StateTail implements AutoCloseable {
         long end = cluster.admin().endOffset(partition, IsolationLevel.READ_COMMITTED);
         skipTo(StateStart.find(consumer, partition, end));
       }
-      for (var record : consumer.poll(timeout)) {
-        replay(record);
-      }
+      replay(consumer.poll(timeout));
       advanceTo(consumer.position(partition, Duration.ZERO));
     } catch (WakeupException | TimeoutException e) {
       LOG.trace("no position yet");
@@ -108,6 +111,15 @@ public final class StateTail implements AutoCloseable {
   @Override
   public void close() {
     consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+
+  private void replay(ConsumerRecords<byte[], byte[]> records) {
+    CORES.acquireUninterruptibly();
+    try {
+      records.forEach(this::replay);
+    } finally {
+      CORES.release();
+    }
   }
 
   /** The consumer is past the record already, so no failure may be taken for a passing one. */

@@ -81,6 +81,14 @@ public final class TargetTopics implements Targets, AutoCloseable {
     return target(topic).checked.copy();
   }
 
+  /** Those that have no problem, after waiting up to this long for a look at all of them. */
+  List<String> soundAmong(Collection<String> topics, Duration patience) {
+    CompletableFuture.allOf(topics.stream().map(this::checked).toArray(CompletableFuture<?>[]::new))
+        .completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+    return topics.stream().filter(topic -> problem(topic) == null).toList();
+  }
+
   /** Grows whenever an answer changes. */
   public long version() {
     return version.get();

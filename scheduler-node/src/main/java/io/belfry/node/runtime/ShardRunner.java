@@ -13,6 +13,7 @@ import io.belfry.node.log.ShardWriter;
 import io.belfry.node.log.StateTail;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -192,10 +193,9 @@ final class ShardRunner {
     readCommitted();
     services.cluster().checkStateTopicIsTheSame();
     try (var writer = new ShardWriter(services.cluster(), services.targets(), number)) {
-      writer.prepare();
-      try (var turn = services.takeovers().awaitTurn(tail.hasJustAdvanced())) {
-        // Fencing hits whoever owns the shard, so a stale node must find out first that it is
-        // stale.
+      writer.prepare(tail.hasJustAdvanced() ? comingTargets() : Set.of());
+      try (var turn = services.takeovers().awaitTurn(this::isFiredElsewhere)) {
+        // Fencing hits whoever owns the shard, so a stale node must first find out that it is.
         readCommitted();
         if (!mayOwn(held)) {
           return;
@@ -208,6 +208,15 @@ final class ShardRunner {
         }
       }
     }
+  }
+
+  private Set<String> comingTargets() {
+    return tail.state().comingTargets(services.cluster().names());
+  }
+
+  private boolean isFiredElsewhere() {
+    tail.follow(Duration.ZERO);
+    return tail.hasJustAdvanced();
   }
 
   private void own(Grant held, ShardWriter writer, Takeovers.Turn turn) {
@@ -223,8 +232,7 @@ final class ShardRunner {
       owner = true;
       services.metrics().tookOver();
       LOG.debug("owns shard {} at epoch {}", number, held.getEpoch());
-      turn.close();
-      tenure.run(() -> mayOwn(held), this::awaitsSuccessor);
+      tenure.run(turn::close, () -> mayOwn(held), this::awaitsSuccessor);
     } finally {
       owner = false;
       lastWellNanos = System.nanoTime();

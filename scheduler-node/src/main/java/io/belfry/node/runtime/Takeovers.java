@@ -3,14 +3,17 @@ package io.belfry.node.runtime;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 
 /**
  * Has a node take its shards over one at a time. A shard's last owner fires until it is fenced, so
  * each then pauses only for its own takeover, and not for the processor time of all of them.
  */
 final class Takeovers {
-  /** One that hangs on a broker must not hold the others up for long. */
-  private static final Duration PATIENCE = Duration.ofMillis(800);
+  /** One that hangs on a broker must not hold the others up for as long as their owners fire on. */
+  private static final Duration PATIENCE = Duration.ofMillis(2_500);
+
+  private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
   private final Semaphore turn = new Semaphore(1, true);
 
@@ -31,8 +34,14 @@ final class Takeovers {
     }
   }
 
-  /** A shard that nobody fires does not wait. */
-  Turn awaitTurn(boolean isFiring) {
-    return new Turn(isFiring && Uninterruptibles.tryAcquireUninterruptibly(turn, PATIENCE));
+  /** A shard waits only while somebody fires it. */
+  Turn awaitTurn(BooleanSupplier isFiring) {
+    long end = System.nanoTime() + PATIENCE.toNanos();
+    while (isFiring.getAsBoolean() && end - System.nanoTime() > 0) {
+      if (Uninterruptibles.tryAcquireUninterruptibly(turn, LOOK_AGAIN)) {
+        return new Turn(true);
+      }
+    }
+    return new Turn(false);
   }
 }

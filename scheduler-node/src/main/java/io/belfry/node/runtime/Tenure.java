@@ -11,14 +11,17 @@ import io.belfry.node.log.ShardWriter;
 import io.belfry.node.runtime.Mailbox.Request;
 import io.belfry.wire.Exhausted;
 import io.grpc.Status;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,9 +88,7 @@ final class Tenure implements AutoCloseable {
     this.writer = writer;
     this.mailbox = mailbox;
     this.onRound = onRound;
-    shard =
-        new Shard(
-            state, claim, services.settings(number), services.allowedTargets(), UUID::randomUUID);
+    shard = new Shard(state, claim, services.settings(number), services.allowedTargets(), uids());
     try {
       lastReceipt = commit();
     } catch (RuntimeException e) {
@@ -105,12 +106,14 @@ final class Tenure implements AutoCloseable {
   /**
    * Runs while granted, and then for a while if a successor is awaited: until that one fences it.
    */
-  void run(BooleanSupplier granted, BooleanSupplier awaitsSuccessor) {
+  void run(Runnable afterFirstRound, BooleanSupplier granted, BooleanSupplier awaitsSuccessor) {
     Thread thread = Thread.currentThread();
     mailbox.open();
     try (var inbox =
         new InboxReader(
             services.cluster(), number, state.inboxOffset(), () -> LockSupport.unpark(thread))) {
+      round(inbox);
+      afterFirstRound.run();
       work(inbox, granted);
       idleNanos = HANDOVER_COMMIT_NANOS;
       long end = System.nanoTime() + HANDOVER_NANOS;
@@ -248,6 +251,16 @@ final class Tenure implements AutoCloseable {
             state.deadLetterCount(),
             state.queueLoads());
     onRound.accept(ShardView.of(state, work));
+  }
+
+  /** As {@link UUID#randomUUID}, which asks the operating system each time. A uid is no secret. */
+  private static Supplier<UUID> uids() {
+    var seeds = new SecureRandom();
+    var high = new SplittableRandom(seeds.nextLong());
+    var low = new SplittableRandom(seeds.nextLong());
+    // Six bits mark it as random.
+    return () ->
+        new UUID((high.nextLong() & ~0xf000L) | 0x4000, (low.nextLong() >>> 2) | (1L << 63));
   }
 
   private long now() {
