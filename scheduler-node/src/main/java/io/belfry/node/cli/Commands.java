@@ -23,7 +23,8 @@ final class Commands {
                   TokenCommand.command(),
                   CalendarCommands.group(),
                   QueueCommands.group(),
-                  CompletionCommand.command()));
+                  CompletionCommand.command()),
+          () -> List.of(ImportCommands.group()));
 
   private Commands() {}
 
