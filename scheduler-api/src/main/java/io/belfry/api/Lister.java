@@ -8,7 +8,10 @@ import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Result;
 import io.belfry.internal.v1.ScheduleQuery;
 import io.belfry.v1.Event;
+import io.belfry.v1.ListSchedulesRequest;
 import io.belfry.v1.Schedule;
+import io.belfry.v1.ScheduleState;
+import io.belfry.wire.InvalidFieldException;
 import io.belfry.wire.Names;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ record Lister<T extends MessageLite>(
     Function<Result, List<T>> itemsOf,
     Function<T, String> keyOf) {
   private static final int MAX_PAGE_BYTES = 3 << 20;
+  private static final int MAX_FULL_NAME = 264;
 
   /** A search for rare labels gives what it has by then, and a token to go on with. */
   private static final Duration MAX_SEARCH = Duration.ofSeconds(1);
@@ -54,6 +58,24 @@ record Lister<T extends MessageLite>(
         .setNamespace(Requests.ownFilter(namespace))
         .setPrefix(prefix)
         .putAllLabels(labels);
+  }
+
+  static ScheduleQuery.Builder query(ListSchedulesRequest request) {
+    if (request.getState() == ScheduleState.UNRECOGNIZED
+        || request.getState() == ScheduleState.SCHEDULE_STATE_DELETED) {
+      throw new InvalidFieldException("state", "must be ACTIVE, PAUSED, HELD or COMPLETED");
+    }
+    return query(request.getNamespace(), request.getPrefix(), request.getLabelsMap())
+        .setContains(checkLength("query", request.getQuery()))
+        .setCalendar(checkLength("calendar", request.getCalendar()))
+        .setState(request.getState());
+  }
+
+  private static String checkLength(String field, String text) {
+    if (text.length() > MAX_FULL_NAME) {
+      throw new InvalidFieldException(field, "is longer than any name");
+    }
+    return text;
   }
 
   /** Asks only about the caller's namespaces, so that not even a page's end names another's. */

@@ -95,10 +95,9 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
         reply,
         () -> {
           var page =
-              Lister.ofSchedules(owners, false)
+              Lister.ofSchedules(owners, request.getBrief())
                   .page(
-                      Lister.query(
-                          request.getNamespace(), request.getPrefix(), request.getLabelsMap()),
+                      Lister.query(request),
                       Requests.keyBefore(request.getPageToken()),
                       Requests.pageSize(request.getPageSize()));
           return ListSchedulesResponse.newBuilder()
@@ -186,8 +185,11 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
             batches.act(
                 Action.ACTION_PAUSE,
                 request.getNamesList(),
-                request.getNamespace(),
-                request.getLabelsMap(),
+                ScheduleBatches.search(
+                    request.getNamespace(),
+                    request.getLabelsMap(),
+                    request.getPrefix(),
+                    request.getQuery()),
                 request.getRequestId()));
   }
 
@@ -200,8 +202,11 @@ public final class ScheduleApi extends ScheduleServiceGrpc.ScheduleServiceImplBa
             batches.act(
                 Action.ACTION_RESUME,
                 request.getNamesList(),
-                request.getNamespace(),
-                request.getLabelsMap(),
+                ScheduleBatches.search(
+                    request.getNamespace(),
+                    request.getLabelsMap(),
+                    request.getPrefix(),
+                    request.getQuery()),
                 request.getRequestId()));
   }
 

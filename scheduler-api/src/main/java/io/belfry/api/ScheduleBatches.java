@@ -9,6 +9,7 @@ import io.belfry.internal.v1.Result;
 import io.belfry.v1.BatchChangeResponse;
 import io.belfry.v1.BatchSchedulesResponse;
 import io.belfry.v1.ChangeKind;
+import io.belfry.v1.ListSchedulesRequest;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleResult;
 import io.belfry.wire.InvalidFieldException;
@@ -41,15 +42,22 @@ record ScheduleBatches(Owners owners) {
         .thenApply(results -> BatchSchedulesResponse.newBuilder().addAllResults(results).build());
   }
 
-  /** Pauses or resumes by names or by labels. Blocks. */
+  static ListSchedulesRequest search(
+      String namespace, Map<String, String> labels, String prefix, String query) {
+    return ListSchedulesRequest.newBuilder()
+        .setNamespace(namespace)
+        .putAllLabels(labels)
+        .setPrefix(prefix)
+        .setQuery(query)
+        .build();
+  }
+
+  /** Pauses or resumes by names, or all that a search finds. Blocks. */
   BatchChangeResponse act(
-      Action action,
-      List<String> names,
-      String namespace,
-      Map<String, String> labels,
-      String requestId) {
-    if (names.isEmpty() == labels.isEmpty()) {
-      throw new InvalidFieldException("names", "give either names or labels");
+      Action action, List<String> names, ListSchedulesRequest search, String requestId) {
+    boolean searches = search.toBuilder().clearNamespace().build().getSerializedSize() > 0;
+    if (names.isEmpty() != searches) {
+      throw new InvalidFieldException("names", "give either names or labels, a prefix or a query");
     }
     String id = Requests.requestId(requestId);
     var total = BatchChangeResponse.newBuilder();
@@ -60,7 +68,7 @@ record ScheduleBatches(Owners owners) {
       actOn.apply(names.stream().distinct().toList()).forEach(result -> count(result, total));
       return total.build();
     }
-    var query = Lister.query(namespace, "", labels);
+    var query = Lister.query(search);
     String after = "";
     do {
       var page = Lister.ofSchedules(owners, true).page(query, after, Requests.MAX_ITEMS);

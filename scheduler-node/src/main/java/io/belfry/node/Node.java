@@ -10,8 +10,10 @@ import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.Shard;
 import io.belfry.node.api.ClusterApi;
 import io.belfry.node.api.GrpcServer;
+import io.belfry.node.api.OverviewApi;
 import io.belfry.node.api.Router;
 import io.belfry.node.api.ShardApi;
+import io.belfry.node.api.WorkerGroups;
 import io.belfry.node.cluster.Coordinator;
 import io.belfry.node.gateway.Gateway;
 import io.belfry.node.history.History;
@@ -161,6 +163,7 @@ public final class Node implements AutoCloseable {
             new RunApi(router),
             queues,
             history.service(local, why::explain),
+            new OverviewApi(router, history, keep(new WorkerGroups(kafka))),
             gateway,
             new ClusterApi(kafka, zone, coordinator, shards, security.guard()),
             new ShardApi(prefix, shards));

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 
 /** Hands each command to its handler, once per request id, and builds the answer. */
 final class Commands {
+  private final Context context;
   private final Requests requests;
   private final Changes changes;
   private final RunCommands runs;
@@ -24,6 +25,7 @@ final class Commands {
   private final AppliedSets sets;
 
   Commands(Context context, Requests requests, Changes changes, Attempts attempts) {
+    this.context = context;
     this.requests = requests;
     this.changes = changes;
     runs = new RunCommands(context, changes, attempts);
@@ -53,7 +55,7 @@ final class Commands {
       case APPLY -> declarations.apply(command, now);
       case LIST_APPLIED -> sets.list(command.getListApplied());
       case ACTION -> act(command, now);
-      case LIST -> views.list(command.getList(), command.getBrief(), now);
+      case LIST -> new Listing(context, command.getList()).page(command.getBrief(), now);
       case PREVIEW ->
           Result.newBuilder().setPreview(views.preview(name, command.getPreview(), now)).build();
       case CREATE_CALENDAR ->
@@ -89,7 +91,8 @@ final class Commands {
                       ? queues.list(command.getListQueues())
                       : List.of(queues.view(name)))
               .build();
-      case SURVEY, KIND_NOT_SET -> throw unknown();
+      case SURVEY -> new Survey(context, command.getSurvey()).take(now);
+      case KIND_NOT_SET -> throw unknown();
     };
   }
 

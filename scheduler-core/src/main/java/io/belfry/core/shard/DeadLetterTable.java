@@ -17,6 +17,7 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.ObjIntConsumer;
 
 /** A shard's dead letters, in reusable slots. */
 final class DeadLetterTable {
@@ -75,6 +76,11 @@ final class DeadLetterTable {
     return byKey.isEmpty()
         ? List.of()
         : List.copyOf(byKey.subMap(schedule + " ", schedule + "!").values());
+  }
+
+  /** Tells how many each namespace has, if it has any. */
+  void forEachCount(ObjIntConsumer<String> action) {
+    piles.forEach((namespace, pile) -> action.accept(namespace, pile.oldestFirst.size()));
   }
 
   /** The oldest of the namespace that holds most. There must be one. */

@@ -1,6 +1,7 @@
 package io.belfry.core.shard;
 
 import io.belfry.wire.Names;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,11 @@ final class Namespaces {
     private volatile long firingsPerDay;
     private long bytes;
     private final Map<Shape, Shape> shapes = new HashMap<>();
+
+    /** Of its schedules, for a {@link Survey}. A completed one does not count as paused. */
+    long paused;
+
+    long completed;
 
     private Use(String name) {
       this.name = name;
@@ -47,6 +53,10 @@ final class Namespaces {
 
   long bytes() {
     return bytes;
+  }
+
+  Collection<Use> all() {
+    return uses.values();
   }
 
   /** The use to charge for the thing that has this full name. */

@@ -17,6 +17,11 @@ final class ScheduleTable {
 
   private static final byte[] NOTHING = {};
 
+  // How an entry is counted. An enum would make each entry larger.
+  private static final byte ACTIVE = 0;
+  private static final byte PAUSED = 1;
+  private static final byte COMPLETED = 2;
+
   /** A schedule. It lacks its definition or its cursor only between two records of one commit. */
   final class Entry extends PackedSchedule {
     final Namespaces.Use namespace;
@@ -24,6 +29,7 @@ final class ScheduleTable {
     private long indifferentUntil;
     private int firingsPerDay;
     private boolean usesCalendar;
+    private byte standing = ACTIVE;
 
     /** For {@link Transaction}: whether it has noted a change of the cursor. */
     boolean cursorChanged;
@@ -60,6 +66,11 @@ final class ScheduleTable {
     /** What it counts against its namespace's rate now. */
     int firingsPerDay() {
       return firingsPerDay;
+    }
+
+    /** Whether it is neither paused nor out of times. Quicker than asking its cursor. */
+    boolean isLive() {
+      return standing == ACTIVE;
     }
 
     long wake() {
@@ -164,12 +175,23 @@ final class ScheduleTable {
       namespaces.count(entry.namespace, 0, firingsPerDay - entry.firingsPerDay);
       entry.firingsPerDay = firingsPerDay;
     }
+    countStanding(entry, -1);
+    entry.standing = cursor.hasCompleteMillis() ? COMPLETED : cursor.getPaused() ? PAUSED : ACTIVE;
+    countStanding(entry, 1);
     entry.usesCalendar = cursor.getCalendarsCount() > 0;
     if (entry.usesCalendar) {
       cursor.getCalendarsList().forEach(calendar -> byCalendar.put(calendar, entry));
     }
     timers.set(entry, entry.wake);
     resized(entry, size);
+  }
+
+  private static void countStanding(Entry entry, int change) {
+    if (entry.standing == PAUSED) {
+      entry.namespace.paused += change;
+    } else if (entry.standing == COMPLETED) {
+      entry.namespace.completed += change;
+    }
   }
 
   /** Drops an entry that holds nothing. */

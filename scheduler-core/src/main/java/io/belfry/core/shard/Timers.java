@@ -3,6 +3,8 @@ package io.belfry.core.shard;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +58,15 @@ final class Timers<T extends Timers.Timed> {
   /** Takes out the earliest item, if its time has come. */
   @Nullable T pollDue(long now) {
     return earliest() <= now ? removeAt(0) : null;
+  }
+
+  /** Visits the items before a time that may fall meanwhile. Early ones tend to come first. */
+  void forEachBefore(LongSupplier time, Consumer<T> visit) {
+    for (int place = 0; place < items.size(); place++) {
+      if (times[place] < time.getAsLong()) {
+        visit.accept(items.get(place));
+      }
+    }
   }
 
   private T removeAt(int place) {

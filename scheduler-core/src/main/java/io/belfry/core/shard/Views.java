@@ -10,8 +10,6 @@ import io.belfry.core.recurrence.Zones;
 import io.belfry.core.shard.ScheduleTable.Entry;
 import io.belfry.internal.v1.Cursor;
 import io.belfry.internal.v1.CursorNotes;
-import io.belfry.internal.v1.Result;
-import io.belfry.internal.v1.ScheduleQuery;
 import io.belfry.v1.Preview;
 import io.belfry.v1.PreviewScheduleRequest;
 import io.belfry.v1.PreviewTime;
@@ -20,17 +18,11 @@ import io.belfry.v1.ScheduleState;
 import io.belfry.v1.ScheduleStatus;
 import io.belfry.v1.Timing;
 import io.belfry.wire.Millis;
-import io.belfry.wire.Names;
 import java.util.List;
 
 /** Schedules as users see them. Changes nothing. */
 final class Views {
   private static final int NEXT_TIMES = 3;
-
-  /** A list stops after looking at this many bytes of definitions, so that firing goes on. */
-  private static final int MAX_SCANNED_BYTES = 2 << 20;
-
-  private static final int MAX_LISTED_BYTES = 1 << 20;
 
   private final Context context;
 
@@ -76,39 +68,10 @@ final class Views {
     return view(entry, entry.definition().getSchedule(), NEXT_TIMES, now).build();
   }
 
-  Result list(ScheduleQuery query, boolean brief, long now) {
-    boolean everywhere = query.getNamespace().equals(Names.ALL_NAMESPACES);
-    String range = everywhere ? "" : query.getNamespace() + "/" + query.getPrefix();
-    boolean resumes = query.getAfter().compareTo(range) >= 0;
-    var result = Result.newBuilder();
-    long scanned = 0;
-    long listed = 0;
-    String last = "";
-    for (Entry entry :
-        context.state().schedules.from(resumes ? query.getAfter() : range, !resumes)) {
-      String name = entry.name();
-      if (!name.startsWith(range)) {
-        break;
-      }
-      if (result.getSchedulesCount() >= query.getLimit()
-          || scanned > MAX_SCANNED_BYTES
-          || listed > MAX_LISTED_BYTES) {
-        return result.setStoppedAt(last).build();
-      }
-      last = name;
-      scanned += name.length();
-      if (Names.matches(name, query.getNamespace(), query.getPrefix())) {
-        Schedule schedule = entry.definition().getSchedule();
-        scanned += entry.definitionSize();
-        if (schedule.getLabelsMap().entrySet().containsAll(query.getLabelsMap().entrySet())) {
-          var view = view(entry, schedule, 1, now);
-          Schedule found = brief ? outline(view) : view.build();
-          listed += found.getSerializedSize();
-          result.addSchedules(found);
-        }
-      }
-    }
-    return result.build();
+  /** As a list shows it. */
+  Schedule listed(Entry entry, Schedule schedule, boolean brief, long now) {
+    var view = view(entry, schedule, 1, now);
+    return brief ? outline(view) : view.build();
   }
 
   Preview preview(String name, PreviewScheduleRequest request, long now) {

@@ -23,7 +23,7 @@ final class SecurityKeys {
       Key.text(
           "tls-client-auth",
           "optional|required",
-          "Whether gRPC clients must show a certificate. Default: optional.");
+          "Whether the API's clients must show a certificate. Default: optional.");
   private static final Key ACCESS_FILE =
       Key.text("access-file", "FILE", "Tokens, issuers and grants. Turns authentication on.");
   private static final Key SECRET_FILE =

@@ -8,6 +8,7 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.ExtensionRegistryLite;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Timestamp;
+import io.belfry.v1.Cause;
 import io.belfry.v1.Event;
 import io.belfry.v1.Run;
 import io.belfry.v1.Skip;
@@ -31,6 +32,8 @@ final class Entry {
   private static final int RUN_ID = Run.ID_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
   private static final int RUN_STATE = Run.STATE_FIELD_NUMBER << 3 | WIRETYPE_VARINT;
   private static final int RUN_DUE = Run.DUE_TIME_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
+  private static final int RUN_CAUSE = Run.CAUSE_FIELD_NUMBER << 3 | WIRETYPE_VARINT;
+  private static final int RUN_FIRE = Run.FIRE_TIME_FIELD_NUMBER << 3 | WIRETYPE_LENGTH_DELIMITED;
   private static final byte[] NONE = {};
   private static final int NO_SECTION = -1;
 
@@ -41,6 +44,8 @@ final class Entry {
   private byte[] schedule = NONE;
   private int section = NO_SECTION;
   private long dueMillis;
+  private long fireMillis = Long.MIN_VALUE;
+  private boolean scheduled;
   private byte @Nullable [] id;
 
   /** Throws if that part of the source is no event. */
@@ -76,8 +81,21 @@ final class Entry {
 
   /** Whether this is a step of a run that is going well and on time, as nearly all events are. */
   boolean isRoutine() {
-    long late = place.millis() - dueMillis;
+    long late = millisSinceDue();
     return Section.ROUTINE.contains(section) && late >= 0 && late <= ROUTINE_MILLIS;
+  }
+
+  /** True of a firing's first event, and of any other of its run within that millisecond. */
+  boolean isAtFireTime() {
+    return fireMillis == place.millis();
+  }
+
+  boolean isScheduled() {
+    return scheduled;
+  }
+
+  long millisSinceDue() {
+    return place.millis() - dueMillis;
   }
 
   /** Null unless it is a run or a skip. Each event replaces earlier ones with the same key. */
@@ -147,6 +165,8 @@ final class Entry {
         case RUN_ID -> id = in.readByteArray();
         case RUN_STATE -> state = in.readEnum();
         case RUN_DUE -> dueMillis = readMillis(in);
+        case RUN_FIRE -> fireMillis = readMillis(in);
+        case RUN_CAUSE -> scheduled = in.readEnum() == Cause.CAUSE_SCHEDULED_VALUE;
         default -> in.skipField(tag);
       }
     }

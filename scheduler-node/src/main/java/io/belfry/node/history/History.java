@@ -9,6 +9,7 @@ import io.belfry.v1.ListEventsRequest;
 import io.belfry.v1.ListEventsResponse;
 import io.belfry.v1.ListRunsRequest;
 import io.belfry.v1.ListRunsResponse;
+import io.belfry.v1.Overview;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
 import io.belfry.wire.InvalidFieldException;
@@ -68,6 +69,11 @@ public final class History implements AutoCloseable {
    */
   public List<Event> around(String fullName, long dueMillis) {
     return indexer.read(index -> RunQuery.around(index, fullName, dueMillis));
+  }
+
+  /** The part of an overview that says what happened. The caller has checked the filters. */
+  public Overview activity(List<String> namespaceFilters, Duration window, long now) {
+    return indexer.read(index -> Tallies.read(index, namespaceFilters, window, now));
   }
 
   /** One page of a search without labels. */

@@ -36,7 +36,7 @@ final class Index implements AutoCloseable {
     T from(Snapshot snapshot) throws RocksDBException;
   }
 
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
   private static final String DATABASE = "runs";
   private static final long WRITE_BUFFER_BYTES = 32 << 20;
   private static final long CACHE_BYTES = 32 << 20;
@@ -87,6 +87,7 @@ final class Index implements AutoCloseable {
     try (var batch = new WriteBatch();
         var unlogged = new WriteOptions()) {
       rows.writeTo(batch);
+      rows.tallies.writeTo(batch, db);
       batch.put(bookmarkKey, reached.toBytes());
       db.write(unlogged.setDisableWAL(true), batch);
     }

@@ -3,6 +3,7 @@ package io.belfry.node.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -17,12 +18,14 @@ import java.util.Arrays;
  *       events, at the price of one row for up to 500.
  *   <li>Schedule logs, likewise by schedule. They leave out {@linkplain Entry#isRoutine routine}
  *       events, which a search takes from the runs instead.
+ *   <li>{@link Tallies}, by namespace, grain and time: a {@link Tally}.
  * </ul>
  */
 final class Keys {
   private static final byte RUNS = 'r';
   private static final byte NAMESPACE_LOGS = 'n';
   private static final byte SCHEDULE_LOGS = 's';
+  private static final byte TALLIES = 't';
 
   private Keys() {}
 
@@ -60,6 +63,10 @@ final class Keys {
 
   static byte[] logsOfSchedule(String schedule) {
     return scope(SCHEDULE_LOGS, schedule);
+  }
+
+  static byte[] tallies(String namespaceFilter, int grainMillis) {
+    return Bytes.concat(scope(TALLIES, namespaceFilter), Ints.toByteArray(grainMillis));
   }
 
   static byte[] log(byte[] logs, int section) {

@@ -28,6 +28,8 @@ final class Rows {
     }
   }
 
+  final Tallies tallies = new Tallies();
+
   private final Map<ByteBuffer, Entry> latest = new LinkedHashMap<>();
 
   /** Those that stay in history although they are not the latest of a run or skip. */
@@ -59,6 +61,7 @@ final class Rows {
       return;
     }
     Entry replaced = latest.put(ByteBuffer.wrap(key), entry);
+    tallies.count(entry, replaced);
     if (replaced != null && !Section.isProvisional(replaced.section())) {
       others.add(replaced);
     }

@@ -19,13 +19,14 @@ import java.util.regex.Pattern;
  * @param nameField the path of the field that holds that name; empty if there is none
  * @param body the field that the body is, {@link #WHOLE}, or empty if it takes none
  */
-record Route(Descriptor request, String verb, String template, String nameField, String body) {
-  static final String NAME = "{namespace}/{name}";
-  static final String WHOLE = "*";
+public record Route(
+    Descriptor request, String verb, String template, String nameField, String body) {
+  public static final String NAME = "{namespace}/{name}";
+  public static final String WHOLE = "*";
 
   private static final Pattern VARIABLE = Pattern.compile("\\{([\\w.]+)=\\*/\\*}");
 
-  static Optional<Route> of(MethodDescriptor method) {
+  public static Optional<Route> of(MethodDescriptor method) {
     if (!method.getOptions().hasExtension(AnnotationsProto.http)) {
       return Optional.empty();
     }
@@ -48,7 +49,7 @@ record Route(Descriptor request, String verb, String template, String nameField,
   }
 
   /** The fields that are neither in the path nor in the body. */
-  List<FieldDescriptor> parameters() {
+  public List<FieldDescriptor> parameters() {
     return request.getFields().stream()
         .filter(field -> !body.equals(WHOLE))
         .filter(field -> !field.getName().equals(body) && !field.getName().equals(nameField))

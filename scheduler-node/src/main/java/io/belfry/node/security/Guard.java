@@ -50,6 +50,9 @@ public final class Guard implements Arrival.Reception {
       return refused(denial("nobody may call this method"));
     }
     Proof proof = proofOf(call, headers);
+    if (security.clientsMustShowCertificates() && proof.certificates().isEmpty()) {
+      return refused(Authenticator.refusal("this cluster needs a client certificate"));
+    }
     try {
       Pass pass = admit(need, proof, false);
       return arrival(pass.principal() == null ? null : pass.principal().name(), () -> pass);

@@ -56,7 +56,11 @@ final class NodeTls {
     return files.channelCredentials(settings.clientsMustShow());
   }
 
-  /** Never insists on a client certificate, as probes have none. */
+  boolean clientsMustShow() {
+    return settings.clientsMustShow();
+  }
+
+  /** Never insists on a client certificate, as probes have none. The API's {@link Guard} does. */
   SSLEngine newHttpEngine() {
     SSLEngine engine = context.createSSLEngine();
     engine.setUseClientMode(false);

@@ -92,6 +92,10 @@ public final class Security implements TopicRules, AutoCloseable {
     return tls == null ? null : tls.newHttpEngine();
   }
 
+  boolean clientsMustShowCertificates() {
+    return tls != null && tls.clientsMustShow();
+  }
+
   /** The headers that prove to another node that this is one. */
   public Metadata peerHeaders() {
     var headers = new Metadata();

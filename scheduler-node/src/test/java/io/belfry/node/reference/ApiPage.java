@@ -7,6 +7,9 @@ import com.google.protobuf.DescriptorProtos.EnumDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FieldDescriptorProto;
 import com.google.protobuf.DescriptorProtos.FileDescriptorProto;
 import com.google.protobuf.DescriptorProtos.ServiceDescriptorProto;
+import com.google.protobuf.Descriptors.FileDescriptor;
+import com.google.protobuf.Descriptors.ServiceDescriptor;
+import io.belfry.node.http.Route;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,9 +33,9 @@ final class ApiPage {
     }
   }
 
-  static String services(FileDescriptorProto file) {
-    var page = new ApiPage(file);
-    each(file.getServiceList(), List.of(), FileDescriptorProto.SERVICE_FIELD_NUMBER, page::service);
+  static String services(FileDescriptor file) {
+    var page = new ApiPage(file.toProto());
+    each(file.getServices(), List.of(), FileDescriptorProto.SERVICE_FIELD_NUMBER, page::service);
     return page.text.toString();
   }
 
@@ -51,19 +54,24 @@ final class ApiPage {
     return page.text.toString();
   }
 
-  private void service(ServiceDescriptorProto service, List<Integer> path) {
+  private void service(ServiceDescriptor service, List<Integer> path) {
     heading(service.getName(), path);
-    table("Method", "Request", "Response", "Does");
+    table("Method", "HTTP", "Request", "Response", "Does");
     each(
-        service.getMethodList(),
+        service.getMethods(),
         path,
         ServiceDescriptorProto.METHOD_FIELD_NUMBER,
         (method, at) ->
             text.append(
                 row(
                     "`" + method.getName() + "`",
-                    (method.getClientStreaming() ? "stream " : "") + link(method.getInputType()),
-                    (method.getServerStreaming() ? "stream " : "") + link(method.getOutputType()),
+                    Route.of(method)
+                        .map(url -> "`" + url.verb() + " " + url.template() + "`")
+                        .orElse(""),
+                    (method.isClientStreaming() ? "stream " : "")
+                        + link(method.toProto().getInputType()),
+                    (method.isServerStreaming() ? "stream " : "")
+                        + link(method.toProto().getOutputType()),
                     line(at))));
   }
 

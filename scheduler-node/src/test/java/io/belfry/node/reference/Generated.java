@@ -15,12 +15,16 @@ public final class Generated {
 
   /** Fails unless the page under {@code docs} has this text, or writes it if told to. */
   public static void assertPage(String name, String text) throws IOException {
-    Path page = Path.of("..", "docs", name);
-    String whole = "<!-- Made from the code by docs/regenerate. Do not edit. -->\n" + text;
+    assertFile(
+        Path.of("..", "docs", name),
+        "<!-- Made from the code by docs/regenerate. Do not edit. -->\n" + text);
+  }
+
+  static void assertFile(Path file, String text) throws IOException {
     if (REWRITE) {
-      Files.writeString(page, whole);
+      Files.writeString(file, text);
     }
-    assertThat(page).as("docs/%s %s", name, ADVICE).hasContent(whole);
+    assertThat(file).as("%s %s", file, ADVICE).hasContent(text);
   }
 
   /** A row of a Markdown table. */

@@ -7,6 +7,7 @@ import io.belfry.v1.BatchSchedulesResponse;
 import io.belfry.v1.CalendarServiceGrpc;
 import io.belfry.v1.ClusterServiceGrpc;
 import io.belfry.v1.HistoryServiceGrpc;
+import io.belfry.v1.OverviewServiceGrpc;
 import io.belfry.v1.QueueServiceGrpc;
 import io.belfry.v1.RunServiceGrpc;
 import io.belfry.v1.ScheduleServiceGrpc;
@@ -35,6 +36,7 @@ final class AnyCall {
           RunServiceGrpc.getServiceDescriptor(),
           QueueServiceGrpc.getServiceDescriptor(),
           HistoryServiceGrpc.getServiceDescriptor(),
+          OverviewServiceGrpc.getServiceDescriptor(),
           WorkerServiceGrpc.getServiceDescriptor(),
           ClusterServiceGrpc.getServiceDescriptor());
 

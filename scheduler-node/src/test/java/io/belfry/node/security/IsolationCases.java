@@ -78,7 +78,7 @@ abstract class IsolationCases {
       var request = AnyCall.request(method, "ours", true);
       assertThat(AnyCall.send(secure.channelOf(null), method, request))
           .as(name)
-          .isEqualTo(UNAUTHENTICATED);
+          .isEqualTo(name.equals("GetSession") ? Status.Code.OK : UNAUTHENTICATED);
       assertThat(AnyCall.send(secure.channelOf("unknown"), method, request))
           .as(name)
           .isEqualTo(UNAUTHENTICATED);
@@ -95,8 +95,8 @@ abstract class IsolationCases {
     }
   }
 
-  private static Set<Role> rolesFor(String method) {
-    if (method.equals("GetCluster")) {
+  static Set<Role> rolesFor(String method) {
+    if (method.matches("GetCluster|GetSession")) {
       return Set.of(Role.values());
     } else if (method.matches("(Get|List|Check|Preview|Explain|Watch).*")) {
       return Set.of(Role.VIEWER, Role.EDITOR, Role.ADMIN);
@@ -110,7 +110,7 @@ abstract class IsolationCases {
   void noMethodReachesAnotherNamespace() {
     for (MethodDescriptor<?, ?> method : AnyCall.publicMethods()) {
       for (boolean byName :
-          method.getBareMethodName().equals("GetCluster")
+          method.getBareMethodName().matches("GetCluster|GetSession")
               ? List.<Boolean>of()
               : List.of(true, false)) {
         var request = AnyCall.request(method, "theirs", byName);

@@ -127,11 +127,15 @@ final class SecureCluster implements AutoCloseable {
     if (name != null) {
       request.header("Authorization", "Bearer " + tokenOf(name));
     }
+    return httpClient(tls)
+        .send(request.timeout(Eventually.PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  static HttpClient httpClient(TlsFiles tls) {
     return HttpClient.newBuilder()
         .proxy(HttpClient.Builder.NO_PROXY)
         .sslContext(tls.sslContext())
-        .build()
-        .send(request.timeout(Eventually.PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+        .build();
   }
 
   /** In place of that identity's earlier grant. The nodes notice a moment later. */

@@ -42,7 +42,7 @@ import org.junit.jupiter.api.Timeout;
 /** TLS, identities and their rotation, against real nodes that forward to each other. */
 @Timeout(180)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class SecureClusterIT extends IsolationCases {
+class SecureClusterIT extends HttpCases {
   private static final String APP = "system:serviceaccount:ours:app";
 
   @BeforeAll

@@ -69,11 +69,16 @@ public final class TestCa {
   }
 
   /** For a server on 127.0.0.1, and good for nothing else. */
-  public Issued server(String algorithm) {
+  public Issued server(String algorithm, String... hosts) {
     var pair = newKeys(algorithm);
     var usage = new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth);
-    var address = new GeneralName(GeneralName.iPAddress, "127.0.0.1");
-    return new Issued(sign("server", pair, new BasicConstraints(false), usage, address), pair);
+    var names =
+        Stream.concat(
+            Stream.of(new GeneralName(GeneralName.iPAddress, "127.0.0.1")),
+            Stream.of(hosts).map(host -> new GeneralName(GeneralName.dNSName, host)));
+    return new Issued(
+        sign("server", pair, new BasicConstraints(false), usage, names.toArray(GeneralName[]::new)),
+        pair);
   }
 
   /** For a client, and also for a server on 127.0.0.1. */
