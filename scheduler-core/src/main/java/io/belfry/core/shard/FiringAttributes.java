@@ -7,21 +7,28 @@ import io.belfry.v1.Schedule;
 import io.belfry.wire.FiringHeaders;
 import java.time.Instant;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The headers that make one shard's firings CloudEvents in binary mode. For one thread. */
 public final class FiringAttributes {
   private static final byte[] SPEC_VERSION = utf8("1.0");
   private static final byte[] TYPE = utf8("io.belfry.firing");
 
-  /** Firings that go out together mostly share their times, and formatting one is slow. */
-  private static final class TimeText {
-    private long millis = Long.MIN_VALUE;
+  /** Firings that go out together share most values, so each attribute keeps its last. */
+  private static final class Last<T> {
+    private final Function<T, String> toText;
+    private @Nullable T value;
     private byte[] text = {};
 
-    byte[] of(long epochMillis) {
-      if (epochMillis != millis) {
-        millis = epochMillis;
-        text = utf8(Instant.ofEpochMilli(epochMillis).toString());
+    Last(Function<T, String> toText) {
+      this.toText = toText;
+    }
+
+    byte[] of(T next) {
+      if (!next.equals(value)) {
+        value = next;
+        text = utf8(toText.apply(next));
       }
       return text;
     }
@@ -29,8 +36,12 @@ public final class FiringAttributes {
 
   private final byte[] source;
   private final byte[] shard;
-  private final TimeText times = new TimeText();
-  private final TimeText previousTimes = new TimeText();
+  private final Last<Long> times = new Last<>(FiringAttributes::time);
+  private final Last<Long> previousTimes = new Last<>(FiringAttributes::time);
+  private final Last<Long> revisions = new Last<>(String::valueOf);
+  private final Last<Integer> attempts = new Last<>(String::valueOf);
+  private final Last<String> zones = new Last<>(String::valueOf);
+  private final Last<String> handlers = new Last<>(String::valueOf);
 
   public FiringAttributes(String prefix, int shard) {
     this.source = utf8("/belfry/" + prefix);
@@ -51,16 +62,16 @@ public final class FiringAttributes {
     if (run.hasPreviousMillis()) {
       header.accept(FiringHeaders.PREVIOUS_TIME, previousTimes.of(run.getPreviousMillis()));
     }
-    header.accept(FiringHeaders.REVISION, utf8(Long.toString(run.getRevision())));
-    header.accept(FiringHeaders.ZONE, utf8(schedule.getTiming().getZone()));
+    header.accept(FiringHeaders.REVISION, revisions.of(run.getRevision()));
+    header.accept(FiringHeaders.ZONE, zones.of(schedule.getTiming().getZone()));
     unlessEmpty(FiringHeaders.CAUSE, causeOf(run), header);
     unlessEmpty(FiringHeaders.ORIGIN, run.getOrigin(), header);
     unlessEmpty(FiringHeaders.TRACE_PARENT, firing.traceParent(), header);
     unlessEmpty(FiringHeaders.CLAIM, run.getMustClaim() ? "true" : "", header);
     unlessEmpty(FiringHeaders.CONFORMS, run.getFlagged() ? "false" : "", header);
     if (schedule.hasHandler()) {
-      header.accept(FiringHeaders.HANDLER, utf8(schedule.getHandler().getName()));
-      header.accept(FiringHeaders.ATTEMPT, utf8(Integer.toString(run.getAttempt())));
+      header.accept(FiringHeaders.HANDLER, handlers.of(schedule.getHandler().getName()));
+      header.accept(FiringHeaders.ATTEMPT, attempts.of(run.getAttempt()));
       header.accept(FiringHeaders.SHARD, shard);
     }
     if (schedule.getHeadersCount() > 0) {
@@ -82,6 +93,10 @@ public final class FiringAttributes {
     if (!value.isEmpty()) {
       header.accept(name, utf8(value));
     }
+  }
+
+  private static String time(long epochMillis) {
+    return Instant.ofEpochMilli(epochMillis).toString();
   }
 
   private static byte[] utf8(String text) {

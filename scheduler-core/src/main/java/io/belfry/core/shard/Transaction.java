@@ -18,6 +18,7 @@ import io.belfry.v1.SkipReason;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,9 @@ final class Transaction {
   private final ShardState state;
   private final List<Runnable> undo = new ArrayList<>();
   private final Map<Kind, Set<String>> changed = new EnumMap<>(Kind.class);
+
+  /** As records, since a definition takes work to unpack. */
+  private final Map<String, StateRecord> changedDefinitions = new LinkedHashMap<>();
 
   /** Every firing changes a cursor and a run, so these two are tracked without a hash table. */
   private final List<Entry> changedCursors = new ArrayList<>();
@@ -77,8 +81,8 @@ final class Transaction {
     Entry entry = state.schedules.entry(name);
     byte[] old = entry.storedDefinition();
     state.schedules.putDefinition(entry, value, definition);
-    int size = value == null ? 0 : value.length;
-    note(Kind.DEFINITION, name, size, () -> state.schedules.putDefinition(name, old));
+    undo.add(() -> state.schedules.putDefinition(name, old));
+    write(name, StateRecord.of(Kind.DEFINITION, name, value));
   }
 
   void putCursor(Entry entry, @Nullable Cursor cursor) {
@@ -148,7 +152,12 @@ final class Transaction {
 
   /** Writes a key's present value, though it has not changed. */
   void writeAgain(ShardState.Key key) {
-    note(key.kind(), key.id(), state.record(key.kind(), key.id()).size(), () -> {});
+    StateRecord record = state.record(key.kind(), key.id());
+    if (key.kind() == Kind.DEFINITION) {
+      write(key.id(), record);
+    } else {
+      note(key.kind(), key.id(), record.size(), () -> {});
+    }
   }
 
   void publish(Firing firing) {
@@ -194,6 +203,7 @@ final class Transaction {
   Commit seal() {
     var records = new ArrayList<StateRecord>();
     changed.forEach((kind, ids) -> ids.forEach(id -> records.add(state.record(kind, id))));
+    records.addAll(changedDefinitions.values());
     changedCursors.forEach(entry -> records.add(StateRecord.cursorOf(entry)));
     changedRunPages.stream()
         .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
@@ -203,6 +213,7 @@ final class Transaction {
   void committed() {
     undo.clear();
     changed.clear();
+    changedDefinitions.clear();
     changedCursors.forEach(entry -> entry.cursorChanged = false);
     changedCursors.clear();
     changedRunPages.clear();
@@ -221,6 +232,11 @@ final class Transaction {
       undo.get(i).run();
     }
     committed();
+  }
+
+  private void write(String name, StateRecord definition) {
+    changedDefinitions.put(name, definition);
+    bytes += definition.size();
   }
 
   private void note(Kind kind, String id, int size, Runnable reverse) {

@@ -60,7 +60,19 @@ final class Views {
       List<String> warnings = context.timetable(name, schedule.getTiming()).warnings();
       view.setStatus(view.getStatus().toBuilder().addAllWarnings(warnings));
     }
-    return brief ? outline(view) : view.build();
+    return brief ? receipt(view) : view.build();
+  }
+
+  /** Without what its writer has just said, which would be a fifth of a batch's work. */
+  private static Schedule receipt(Schedule.Builder view) {
+    return Schedule.newBuilder()
+        .setName(view.getName())
+        .setUid(view.getUid())
+        .setRevision(view.getRevision())
+        .setEtag(view.getEtag())
+        .setPaused(view.getPaused())
+        .setStatus(view.getStatus())
+        .build();
   }
 
   Schedule get(String name, long now) {

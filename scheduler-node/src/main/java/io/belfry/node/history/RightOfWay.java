@@ -3,7 +3,10 @@ package io.belfry.node.history;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Holds indexing back while firing is behind, yet leaves it a turn in a backlog of any length. */
+/**
+ * Holds indexing back during a burst of firings or changes, yet leaves it a turn in a backlog of
+ * any length.
+ */
 final class RightOfWay {
   private static final Duration MAX_WAIT = Duration.ofSeconds(10);
   private static final Duration TURN = Duration.ofSeconds(2);

@@ -87,7 +87,7 @@ final class ShardRunner {
     return view;
   }
 
-  /** Whether it has lately had more work than one transaction holds. */
+  /** Whether it has lately had more work than one transaction holds, or a bulk of commands. */
   boolean isBehind() {
     return busyUntilNanos - System.nanoTime() > 0;
   }

@@ -47,6 +47,9 @@ final class Tenure implements AutoCloseable {
   /** Nor does anything else bound the answers that wait for the commit. */
   private static final long ANSWER_BYTES = 1 << 20;
 
+  /** A round with this many is part of a bulk load, to which background work gives way. */
+  private static final int BULK_COMMANDS = 64;
+
   /** An idle owner commits this often, to keep its transactional id and learn if it is fenced. */
   private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
 
@@ -71,6 +74,7 @@ final class Tenure implements AutoCloseable {
   private long lastCommitNanos;
   private long idleNanos = IDLE_COMMIT_NANOS;
   private boolean reportsLeft;
+  private int commandsInRound;
   private long targetsVersion = -1;
 
   /** Commits the claim. The writer has fenced, and the state has been read to its end. */
@@ -195,6 +199,7 @@ final class Tenure implements AutoCloseable {
     shard.beginInputs();
     long end = System.nanoTime() + REQUEST_SLICE_NANOS;
     long answerBytes = 0;
+    commandsInRound = 0;
     for (Request request;
         !shard.isFull()
             && answerBytes < ANSWER_BYTES
@@ -204,6 +209,7 @@ final class Tenure implements AutoCloseable {
       boolean wanted = !request.answer().isDone();
       if (wanted && !request.isCarriedOut()) {
         answerBytes += carryOutNext(request).getSerializedSize();
+        commandsInRound++;
       } else {
         mailbox.removeFirst();
         carriedOut.add(request);
@@ -246,7 +252,7 @@ final class Tenure implements AutoCloseable {
   private void show() {
     var work =
         new ShardView.Work(
-            shard.isBehind() || reportsLeft,
+            shard.isBehind() || reportsLeft || commandsInRound >= BULK_COMMANDS,
             shard.oldestUnmet(),
             state.deadLetterCount(),
             state.queueLoads());
