@@ -46,6 +46,7 @@ public final class Cluster {
   /** The address of the first node, which the client speaks to. */
   public final String server;
 
+  public final String httpServer;
   public final Belfry client;
   private final Setup setup;
   private final int port;
@@ -57,6 +58,7 @@ public final class Cluster {
     broker = new Broker(rig, setup.fsync());
     port = Launcher.freePorts(2);
     server = Rig.HOST + ":" + port;
+    httpServer = Rig.HOST + ":" + (port + 1);
     client = connect(rig, server);
     startNodes();
   }

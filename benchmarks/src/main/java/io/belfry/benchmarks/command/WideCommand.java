@@ -6,8 +6,7 @@ import picocli.CommandLine.Command;
 
 @Command(
     name = "wide",
-    description =
-        "Each feature, from Java and the command line, with 1,000 and 1,000,000 schedules.")
+    description = "Each feature, through each interface, with 1,000 and 1,000,000 schedules.")
 final class WideCommand extends SpeedCommand {
   @Override
   void measure(Rig.Settings settings) throws Exception {

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.io.Resources;
 import io.belfry.benchmarks.sql.Peer;
+import io.belfry.benchmarks.sql.Postgres;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
@@ -25,6 +27,29 @@ import org.quartz.TriggerBuilder;
 public final class Quartz implements Peer {
   /** It is so much slower that a round of the others' size would take ten minutes. */
   private static final int LARGEST_ROUND = 2000;
+
+  private static final String COPY =
+      """
+      insert into %s select copied.* from %s original, generate_series(2, %d) n,
+        jsonb_populate_record(original, jsonb_build_object(
+          'trigger_name', 'job-' || n,
+          'cron_expression', concat_ws(' ', 0, n %% 60, n / 60 %% 24, '* * ?'))) copied
+      """;
+
+  /** Makes a job store with this many cron triggers. Quartz writes one, and SQL copies it. */
+  public static void fill(Postgres.Address address, int count) throws Exception {
+    var quartz = new Quartz();
+    try (var database = Postgres.pool(address, 2)) {
+      Postgres.execute(database, quartz.schema());
+      quartz
+          .connect(database)
+          .create("job-1", Instant.now().plus(Duration.ofHours(8)), Repeat.DAILY);
+      for (String table : List.of("qrtz_triggers", "qrtz_cron_triggers")) {
+        Postgres.execute(database, COPY.formatted(table, table, count));
+      }
+      Postgres.execute(database, "analyze");
+    }
+  }
 
   @Override
   public String name() {

@@ -49,7 +49,12 @@ public final class Rig implements AutoCloseable {
     this.settings = settings;
     keep = settings.keep();
     folder = Files.createTempDirectory(settings.parent().toAbsolutePath(), "belfry-benchmark-");
-    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    } catch (IllegalStateException ending) {
+      Files.delete(folder);
+      throw new BenchmarkFailure("stopped");
+    }
   }
 
   public Path folder() {

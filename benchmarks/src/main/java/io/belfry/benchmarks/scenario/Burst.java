@@ -1,5 +1,6 @@
 package io.belfry.benchmarks.scenario;
 
+import com.google.common.collect.Comparators;
 import io.belfry.benchmarks.rig.BenchmarkFailure;
 import io.belfry.benchmarks.rig.CpuReading;
 import io.belfry.benchmarks.rig.Rig;
@@ -24,7 +25,7 @@ public record Burst(String title, int size, int warmUps, int runs, @Nullable Dur
   /** Part of a measured round's lead, so that a system is at rest again when it falls due. */
   private static final Duration REST = Duration.ofSeconds(2);
 
-  private static final int GUESSED_CREATES_PER_SECOND = 50_000;
+  private static final int GUESSED_CREATES_PER_SECOND = 20_000;
 
   /** A running system that does nothing with a firing but count it. */
   public interface Subject {
@@ -90,10 +91,12 @@ public record Burst(String title, int size, int warmUps, int runs, @Nullable Dur
     Duration creation = guess;
     for (int number = 1; measured.size() < runs; number++) {
       Instant began = Instant.now();
-      // A cold system's creation says little of its next, and a warm-up may overrun.
-      Duration expected = number < warmUps ? guess : creation;
-      Duration margin = number > warmUps ? creation.dividedBy(5).plus(REST) : Duration.ZERO;
-      Duration wait = lead != null ? lead : expected.plus(margin);
+      // A warm-up may overrun, so it gets no margin.
+      Duration judged =
+          number > warmUps
+              ? creation.plus(creation.dividedBy(5)).plus(REST)
+              : Comparators.min(creation, guess);
+      Duration wait = lead != null ? lead : judged;
       Instant due = began.plus(wait).plusSeconds(1).truncatedTo(ChronoUnit.SECONDS);
       Round round = subject.create(new Series("default/round" + number + "-", count), due);
       creation = Duration.between(began, Instant.now());

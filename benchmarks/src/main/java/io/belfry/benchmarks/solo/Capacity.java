@@ -35,8 +35,8 @@ public record Capacity(List<Integer> sizes, int shards, int length, int runs) {
   private static final Logger log = LoggerFactory.getLogger(Capacity.class);
   private static final int PAYLOAD_BYTES = 100;
 
-  /** A node admits a million of these schedules for each 1.3 GiB of heap. */
-  private static final double HEAP_GIB_A_MILLION = 1.5;
+  /** A node admits a million of these schedules for each GiB of heap; the rest is a margin. */
+  private static final double HEAP_GIB_A_MILLION = 1.2;
 
   /** A node that takes less of a core than this has indexed the events of their creation. */
   private static final double AT_REST = 0.1;

@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 
 /** A new PostgreSQL on loopback, whose commits wait for fsync. */
 public final class Postgres {
   /** The URL goes to a process in its environment, since it holds a password. */
   static final String URL_VARIABLE = "JDBC_URL";
+
+  public static final String USER = "bench";
 
   private static final int NOBODY = 65_534;
   private static final int START_TRIES = 600;
@@ -39,10 +42,17 @@ public final class Postgres {
           "--listen_addresses=" + Rig.HOST,
           "--unix_socket_directories=");
 
+  /** A server's JDBC URL, and the password of {@link #USER}. */
+  public record Address(String url, String password) {
+    String whole() {
+      return "%s?user=%s&password=%s&reWriteBatchedInserts=true".formatted(url, USER, password);
+    }
+  }
+
   private Postgres() {}
 
-  /** Returns the server's JDBC URL, password included, once it takes connections. */
-  static String start(Rig rig) throws IOException, InterruptedException {
+  /** Returns once the server takes connections. */
+  public static Address start(Rig rig) throws IOException, InterruptedException {
     Path programs = findPrograms();
     Path home = Files.createDirectory(rig.folder().resolve("postgres"));
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwx------"));
@@ -63,7 +73,7 @@ public final class Postgres {
         .command()
         .addAll(
             List.of(
-                "--username=bench",
+                "--username=" + USER,
                 "--pwfile=password",
                 "--auth=scram-sha-256",
                 "--encoding=UTF8",
@@ -74,11 +84,9 @@ public final class Postgres {
     var serve = command(asUser, programs.resolve("postgres"), home);
     serve.command().add("--port=" + port);
     serve.command().addAll(SETTINGS);
-    String url =
-        "jdbc:postgresql://%s:%d/postgres?user=bench&password=%s&reWriteBatchedInserts=true"
-            .formatted(Rig.HOST, port, password);
-    awaitConnections(rig.start("postgres", serve), url);
-    return url;
+    var address = new Address("jdbc:postgresql://" + Rig.HOST + ":" + port + "/postgres", password);
+    awaitConnections(rig.start("postgres", serve), address.whole());
+    return address;
   }
 
   /** For a process that {@link SqlSystem} has started. */
@@ -86,7 +94,18 @@ public final class Postgres {
     return pool(System.getenv(URL_VARIABLE), connections);
   }
 
-  static HikariDataSource pool(String url, int connections) {
+  public static HikariDataSource pool(Address address, int connections) {
+    return pool(address.whole(), connections);
+  }
+
+  public static void execute(DataSource database, String sql) throws SQLException {
+    try (var connection = database.getConnection();
+        var statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
+  private static HikariDataSource pool(String url, int connections) {
     var config = new HikariConfig();
     config.setJdbcUrl(url);
     config.setMaximumPoolSize(connections);

@@ -39,12 +39,12 @@ public final class SqlSystem {
   public SqlSystem(Rig rig, Peer peer) throws Exception {
     this.rig = rig;
     this.peer = peer;
-    String url = Postgres.start(rig);
-    database = rig.own(Postgres.pool(url, CONNECTIONS));
-    execute(peer.schema());
+    Postgres.Address address = Postgres.start(rig);
+    database = rig.own(Postgres.pool(address, CONNECTIONS));
+    Postgres.execute(database, peer.schema());
     client = peer.connect(database);
     var command = rig.java(peer.name(), Rig.heap("1g"), peer.process());
-    command.environment().put(Postgres.URL_VARIABLE, url);
+    command.environment().put(Postgres.URL_VARIABLE, address.whole());
     calls = new Calls.Of(rig.start(peer.name(), command).awaitReady());
   }
 
@@ -68,7 +68,7 @@ public final class SqlSystem {
         }
         created = created.plus(schedules.tally());
         // Each round begins with fresh statistics and without the dead rows of the one before.
-        execute("vacuum analyze");
+        Postgres.execute(database, "vacuum analyze");
         return () -> awaitOutcomes(created, due);
       }
     };
@@ -149,13 +149,6 @@ public final class SqlSystem {
         var rows = statement.executeQuery("select count(*) from (" + query + ") found")) {
       rows.next();
       return rows.getLong(1);
-    }
-  }
-
-  private void execute(String sql) throws SQLException {
-    try (var connection = database.getConnection();
-        var statement = connection.createStatement()) {
-      statement.execute(sql);
     }
   }
 }

@@ -1,8 +1,10 @@
 package io.belfry.benchmarks.wide;
 
 import static io.belfry.benchmarks.wide.Sheet.COMMAND_LINE;
+import static io.belfry.benchmarks.wide.Sheet.HTTP;
 import static io.belfry.benchmarks.wide.Sheet.JAVA;
 
+import com.google.common.collect.Lists;
 import io.belfry.benchmarks.belfry.ApplyFiles;
 import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.belfry.Outcomes;
@@ -14,6 +16,7 @@ import io.belfry.client.Belfry;
 import io.belfry.client.ScheduleBuilder;
 import io.belfry.client.When;
 import io.belfry.node.worker.BuiltInHandlers;
+import io.belfry.v1.BatchCreateSchedulesRequest;
 import io.belfry.v1.Schedule;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,6 +31,7 @@ import java.util.stream.IntStream;
 /** Unusual firings, each kind timed from its first create to its last durable outcome. */
 final class Loads {
   private static final int LARGE_PAYLOAD = 100 << 10;
+  private static final int BATCH_BYTES = 4 << 20;
   private static final List<ZoneId> ZONES =
       ZoneId.getAvailableZoneIds().stream()
           .filter(id -> id.matches("(Africa|America|Asia|Australia|Europe|Pacific)/.*"))
@@ -122,7 +126,7 @@ final class Loads {
       throws Exception {
     cluster.createTopic(topic);
     try (Outcomes outcomes = Outcomes.onTopic(cluster, topic)) {
-      for (String through : List.of(JAVA, COMMAND_LINE)) {
+      for (String through : List.of(JAVA, COMMAND_LINE, HTTP)) {
         sheet.prepareAndTime(
             what,
             through,
@@ -148,7 +152,17 @@ final class Loads {
     if (through.equals(JAVA)) {
       return () -> cluster.create(all.size(), all::get);
     }
-    ApplyFiles.write(cluster.rig.folder().resolve("load.yaml"), all.size(), all::get);
+    if (through.equals(HTTP)) {
+      var http = new Http(cluster);
+      int batch = Math.min(1000, BATCH_BYTES / all.get(0).getSerializedSize());
+      return () -> {
+        for (List<Schedule> some : Lists.partition(all, batch)) {
+          var request = BatchCreateSchedulesRequest.newBuilder().addAllSchedules(some).build();
+          http.send("POST", "schedules:batchCreate", request);
+        }
+      };
+    }
+    ApplyFiles.write(shell.folder.resolve("load.yaml"), all.size(), all::get);
     return () -> shell.start("apply -f load.yaml").awaitSuccess();
   }
 }

@@ -26,6 +26,7 @@ final class Past {
 
   private final Belfry client;
   private final Shell shell;
+  private final Http http;
   private final Sheet sheet;
   private final Outcomes fired;
   private final int times;
@@ -36,6 +37,7 @@ final class Past {
   Past(Cluster cluster, Shell shell, Sheet sheet, int times) throws Exception {
     this.client = cluster.client;
     this.shell = shell;
+    http = new Http(cluster);
     this.sheet = sheet;
     this.times = Math.min(times, MOST_TIMES);
     to = from.plus(Duration.ofMinutes(this.times - 1));
@@ -47,19 +49,16 @@ final class Past {
     sheet.time(
         "Backfill at the highest rate",
         times,
-        number -> {
-          var request =
-              BackfillScheduleRequest.newBuilder()
-                  .setName(create(number))
-                  .setStartTime(Millis.toTimestamp(from.toEpochMilli()))
-                  .setEndTime(Millis.toTimestamp(to.toEpochMilli()))
-                  .setRate(RATE);
-          return awaitFirings(client.runs().backfill(request.build()).getCount());
-        },
+        number -> awaitFirings(client.runs().backfill(request(number)).getCount()),
         number -> {
           String words =
               "backfill %s --from %s --to %s --rate %s".formatted(create(number), from, to, RATE);
           return awaitFirings(shell.number("count", words));
+        },
+        number -> {
+          var request = request(number);
+          var answer = http.send("POST", "schedules/" + latest + ":backfill", request);
+          return awaitFirings(answer.get("count").getAsLong());
         });
   }
 
@@ -68,21 +67,36 @@ final class Past {
         "indexed firings", times, Duration.ofMillis(500), () -> count(client.history(latest)));
     int page = Math.min(50, times);
     var last = ListRunsRequest.newBuilder().setName(latest).setPageSize(page).build();
-    history("History, a schedule's latest", page, client.history(last), latest);
-    history("History, all of a schedule", times, client.history(latest), latest);
+    String runs = "schedules/" + latest + "/runs?pageSize=";
+    history("History, a schedule's latest", page, client.history(last), latest, runs + page);
+    history("History, all of a schedule", times, client.history(latest), latest, runs + 1000);
     var failed = ListEventsRequest.newBuilder().addStates(RunState.RUN_STATE_FAILED).build();
-    history("History, by a state that none has", 0, client.history(failed), "--state failed");
+    history(
+        "History, by a state that none has",
+        0,
+        client.history(failed),
+        "--state failed",
+        "events?states=RUN_STATE_FAILED");
     var rare = ListEventsRequest.newBuilder().putLabels("rare", "yes").build();
-    history("History, by a rare label", 1, client.history(rare), "-l rare=yes");
+    history(
+        "History, by a rare label",
+        1,
+        client.history(rare),
+        "-l rare=yes",
+        "events?labels%5Brare%5D=yes");
     sheet.time(
         "Why",
         1,
         number -> client.why(latest).getSummary().isEmpty() ? 0 : 1,
-        number -> Math.min(1, shell.lines(" ", "why " + latest)));
+        number -> Math.min(1, shell.lines(" ", "why " + latest)),
+        number ->
+            http.get("schedules/" + latest + "/explanation").get("summary").getAsString().isEmpty()
+                ? 0
+                : 1);
   }
 
   /** A search for few must look at everything, so it is asked for more than there are. */
-  private void history(String what, int expected, Iterable<Event> events, String words)
+  private void history(String what, int expected, Iterable<Event> events, String words, String path)
       throws InterruptedException {
     int limit = Math.max(expected, 2);
     sheet.time(
@@ -90,7 +104,17 @@ final class Past {
         expected,
         number -> count(Iterables.limit(events, limit)),
         number ->
-            shell.lines("\"schedule\"", "history --output json --limit " + limit + " " + words));
+            shell.lines("\"schedule\"", "history --output json --limit " + limit + " " + words),
+        number -> http.count("events", path, limit));
+  }
+
+  private BackfillScheduleRequest request(int number) {
+    return BackfillScheduleRequest.newBuilder()
+        .setName(create(number))
+        .setStartTime(Millis.toTimestamp(from.toEpochMilli()))
+        .setEndTime(Millis.toTimestamp(to.toEpochMilli()))
+        .setRate(RATE)
+        .build();
   }
 
   private String create(int number) {

@@ -46,9 +46,11 @@ final class Sheet {
     this.runs = runs;
   }
 
-  void time(String what, long expected, Work java, Work commandLine) throws InterruptedException {
+  void time(String what, long expected, Work java, Work commandLine, Work http)
+      throws InterruptedException {
     time(what, JAVA, expected, java);
     time(what, COMMAND_LINE, expected, commandLine);
+    time(what, HTTP, expected, http);
   }
 
   void time(String what, String through, long expected, Work work) throws InterruptedException {

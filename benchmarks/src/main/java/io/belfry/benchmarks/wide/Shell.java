@@ -1,5 +1,6 @@
 package io.belfry.benchmarks.wide;
 
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.belfry.benchmarks.belfry.Cluster;
 import io.belfry.benchmarks.belfry.Launcher;
@@ -12,12 +13,14 @@ import java.util.stream.Stream;
 
 /** Runs commands against a cluster, one at a time. Their words are separated by spaces. */
 final class Shell {
+  final Path folder;
   final Path output;
   private final Cluster cluster;
 
   Shell(Cluster cluster) {
     this.cluster = cluster;
-    output = cluster.rig.folder().resolve("command.out");
+    folder = cluster.rig.folder();
+    output = folder.resolve("command.out");
   }
 
   /** Returns how many lines of its output hold this text. */
@@ -30,9 +33,12 @@ final class Shell {
 
   /** Returns a number from the top level of its JSON. */
   long number(String field, String words) throws IOException, InterruptedException {
+    return json(words).get(field).getAsLong();
+  }
+
+  JsonObject json(String words) throws IOException, InterruptedException {
     start(words + " --output json").awaitSuccess();
-    var json = JsonParser.parseString(Files.readString(output)).getAsJsonObject();
-    return json.get(field).getAsLong();
+    return JsonParser.parseString(Files.readString(output)).getAsJsonObject();
   }
 
   Child start(String words) throws IOException {
@@ -43,6 +49,6 @@ final class Shell {
   ProcessBuilder command(String words) {
     var command = Launcher.command(List.of(), words.split(" ", -1));
     command.environment().put("BELFRY_SERVER", cluster.server);
-    return command.directory(cluster.rig.folder().toFile());
+    return command.directory(folder.toFile());
   }
 }

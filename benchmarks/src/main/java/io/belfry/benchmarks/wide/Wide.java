@@ -19,8 +19,9 @@ public record Wide(int size, int shards, int runs) {
     var attempts = new Attempts();
     var small = new Sheet(attempts, runs);
     var large = new Sheet(attempts, runs);
-    attempts.inRig("The small cluster", settings, rig -> measure(rig, smallSize, small));
-    attempts.inRig("The large cluster", settings, rig -> measure(rig, largeSize, large));
+    attempts.inRig("The small cluster", settings, rig -> measure(rig, smallSize, 10, small));
+    attempts.inRig(
+        "The large cluster", settings, rig -> measure(rig, largeSize, largeSize / 10, large));
     var table = new Table("Work", "Small: items", "ms", "Large: items", "ms");
     var chart =
         new Chart(
@@ -48,17 +49,20 @@ public record Wide(int size, int shards, int runs) {
         attempts.failures());
   }
 
-  private void measure(Rig rig, int schedules, Sheet sheet) throws Exception {
+  private void measure(Rig rig, int schedules, int inFile, Sheet sheet) throws Exception {
     var cluster = new Cluster(rig, new Cluster.Setup(true, shards, Rig.heap("6g")));
     var shell = new Shell(cluster);
+    new Imports(rig, shell, sheet, inFile).measure();
     var population = new Population(cluster, shell, sheet, schedules);
     var past = new Past(cluster, shell, sheet, Math.max(5, schedules / 50));
     // The queries wait for the index, so it takes no CPU from the reads that follow.
     past.backfill();
     past.query();
     population.read();
+    population.browse();
     backUp(cluster, shell, sheet);
     population.change();
+    new Declared(shell, sheet, inFile).measure();
     var loads = new Loads(cluster, shell, sheet);
     loads.runs(schedules / 50);
     loads.differentTimings(schedules / 20);
