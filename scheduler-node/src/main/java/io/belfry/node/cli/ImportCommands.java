@@ -45,8 +45,8 @@ final class ImportCommands {
   private static final Key MISFIRE_THRESHOLD =
       Key.text("misfire-threshold", "DURATION", "Quartz's misfireThreshold. Default: 1m.");
 
-  /** The output's comments list everything; a terminal gets this much of each list. */
-  private static final int MOST_SHOWN = 20;
+  /** `apply` counts comments towards the size of the schedule before them, even when escaped. */
+  private static final int MAX_COMMENT_CHARACTERS = 200_000;
 
   private ImportCommands() {}
 
@@ -55,7 +55,7 @@ final class ImportCommands {
             "import",
             "Turn the jobs of cron, Kubernetes or Quartz into a file for `belfry apply`.",
             "It needs no server. The file goes to standard output, and what cannot be carried over"
-                + " is listed on standard error and at the file's end.")
+                + " is listed on standard error.")
         .subcommands(List.of(crontab(), kubernetes(), quartz()));
   }
 
@@ -169,8 +169,13 @@ final class ImportCommands {
     writer.schedules(imported.schedules());
     terminal.line("");
     writer.comment(summary);
-    imported.report().lines(Integer.MAX_VALUE).forEach(writer::comment);
+    List<String> report = imported.report().lines();
+    if (report.stream().mapToLong(String::length).sum() <= MAX_COMMENT_CHARACTERS) {
+      report.forEach(writer::comment);
+    } else {
+      writer.comment("The report is too long for this file. Standard error had all of it.");
+    }
     terminal.note(summary);
-    imported.report().lines(MOST_SHOWN).forEach(terminal::note);
+    report.forEach(terminal::note);
   }
 }

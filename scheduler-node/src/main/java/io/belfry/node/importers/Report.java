@@ -31,33 +31,23 @@ public final class Report {
     return leftOutCount;
   }
 
-  /** The three lists, with no more than this many groups in each and items in a group. */
-  public List<String> lines(int most) {
+  public List<String> lines() {
     var lines = new ArrayList<String>();
-    add("Left out", leftOut, most, lines);
-    add("Imported, with a difference", notes, most, lines);
-    add("Handlers that need a worker", handlers, most, lines);
+    add("Left out", leftOut, lines);
+    add("Imported, with a difference", notes, lines);
+    add("Handlers that need a worker", handlers, lines);
     return lines;
   }
 
-  private static void add(
-      String title, SetMultimap<String, String> groups, int most, List<String> lines) {
+  private static void add(String title, SetMultimap<String, String> groups, List<String> lines) {
     if (groups.isEmpty()) {
       return;
     }
     lines.add("");
     lines.add(title + ":");
-    for (String group : groups.keySet().stream().limit(most).toList()) {
+    for (String group : groups.keySet()) {
       lines.add("  " + group);
-      groups.get(group).stream().limit(most).forEach(item -> lines.add("    " + item));
-      addRest("    ", groups.get(group).size() - most, lines);
-    }
-    addRest("  ", groups.keySet().size() - most, lines);
-  }
-
-  private static void addRest(String indent, int count, List<String> lines) {
-    if (count > 0) {
-      lines.add(indent + "and " + count + " more, listed at the end of the output");
+      groups.get(group).forEach(item -> lines.add("    " + item));
     }
   }
 }

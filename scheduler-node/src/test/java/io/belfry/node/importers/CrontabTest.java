@@ -317,14 +317,25 @@ class CrontabTest {
   }
 
   @Test
-  void aLongCrontabIsSplitAmongWorkersAndOnlyTheFileHasItsWholeReport() throws IOException {
+  void aLongCrontabIsSplitAmongWorkers() throws IOException {
     Import result = inZurich(lines(1000, "@daily job%s"));
 
     assertThat(handlers("worker.yaml")).hasSize(999);
     assertThat(handlers("worker-2.yaml")).hasSize(1);
     assertThat(result.schedules().get(999).getHandler().getQueue()).isEqualTo("cron-2");
     assertThat(result.report()).hasSize(1000);
-    assertThat(result.outcome().err()).hasLineCount(27).contains("and 979 more", "worker-2.yaml");
+    result.needsWorker(result.schedules().get(999).getHandler().getName(), "worker-2.yaml");
+  }
+
+  @Test
+  void aReportThatApplyWouldRefuseAsCommentsGoesOnlyToStandardError() {
+    String path = ("d".repeat(200) + "/").repeat(4) + "tab";
+
+    Import result = Import.of(run(path, lines(3000, "@reboot %s") + "@daily a", "--zone=UTC"));
+
+    assertThat(result.schedules()).hasSize(1);
+    assertThat(result.outcome().out()).contains("left out 3000", "too long for this file");
+    assertThat(result.outcome().err().lines().filter(line -> line.contains(path))).hasSize(3000);
   }
 
   private static String lines(int count, String format) {
