@@ -33,6 +33,7 @@ final class CronLines {
           "@hourly", "0 * * * *");
   private static final Pattern WRAPPED = Pattern.compile("(?i)cron ?\\(([^()]*)\\)(.*)");
   private static final Pattern LOOSE_SPACE = Pattern.compile("(?i) ?(,) ?|(?<=GMT|UTC) ?([+-]) ?");
+  private static final List<String> LOOSE_HINTS = List.of(" ,", ", ", " +", "+ ", " -", "- ");
   private static final Pattern OFFSET = Pattern.compile("(?i)(GMT|UTC)?[+-]\\d[\\d:]*");
   private static final Pattern REGION = Pattern.compile("[A-Za-z]+/[A-Za-z].*");
   private static final Pattern LOST_SPACE =
@@ -42,7 +43,9 @@ final class CronLines {
   private CronLines() {}
 
   static Expression parse(String line, Dialect named) {
-    String text = LOOSE_SPACE.matcher(line).replaceAll("$1$2");
+    // The pattern would take as long as all the rest.
+    boolean loose = LOOSE_HINTS.stream().anyMatch(line::contains);
+    String text = loose ? LOOSE_SPACE.matcher(line).replaceAll("$1$2") : line;
     if (text.startsWith("@")) {
       return macro(FIELDS.splitToList(text), named);
     }

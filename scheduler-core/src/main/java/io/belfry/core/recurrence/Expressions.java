@@ -41,6 +41,13 @@ final class Expressions {
           "has %s characters; the limit is %s".formatted(text.length(), MAX_LENGTH));
     }
     int place = Math.floorMod(text.hashCode(), RECENT.length());
+    // A cron line is stored with the dialect that was inferred for it, and one entry serves both.
+    Expression inferred = SHARED.getIfPresent(new Key(text, Dialect.DIALECT_UNSPECIFIED));
+    if (inferred != null
+        && (dialect == Dialect.DIALECT_UNSPECIFIED
+            || (dialect == inferred.dialect() && inferred.form() instanceof Form.Fields))) {
+      return inferred;
+    }
     var key = new Key(text, dialect);
     Recent recent = RECENT.get(place);
     if (recent == null || !recent.key().equals(key)) {
