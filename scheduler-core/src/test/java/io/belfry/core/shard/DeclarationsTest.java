@@ -217,18 +217,8 @@ class DeclarationsTest {
   }
 
   @Test
-  void itIsRememberedInFormatOneAndAcrossARestore() {
-    Fixture stored = Fixture.read(Fixture.FOLDER.resolve("finished.records")).get(0);
-    StoredRecords.visit(
-        stored.toState(),
-        new StoredRecords.Visitor() {
-          // What a restore passes on to the shard of that name.
-          @Override
-          public void schedulePart(String schedule, StateRecord record) {
-            assertThat(schedule).isEqualTo(NAME);
-            shard.log.add(record);
-          }
-        });
+  void itIsRememberedInFormatOne() {
+    shard.log.add(Fixture.read(Fixture.FOLDER.resolve("finished.records")).get(0).toState());
     shard.failOver();
 
     assertThat(apply(toTopic("in 1h"))).isEqualTo(APPLY_OUTCOME_COMPLETED);

@@ -9,9 +9,11 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.util.Durations;
 import io.belfry.internal.v1.Action;
 import io.belfry.internal.v1.Command;
 import io.belfry.internal.v1.Outcome;
+import io.belfry.v1.ApplySchedulesRequest;
 import io.belfry.v1.Calendar;
 import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.Queue;
@@ -84,6 +86,10 @@ class SweepTest {
   }
 
   private void makeEveryKindOfRecord() {
+    var once = toTopic("in 0s").setKeepCompleted(Durations.ZERO);
+    var declared = ApplySchedulesRequest.newBuilder().addSchedules(once);
+    shard.accepted(Command.newBuilder().setName("default/once").setApply(declared));
+    shard.run(ofSeconds(1));
     shard.putCalendar(Calendar.newBuilder().setName("default/days"));
     var slow = UpdateQueueRequest.newBuilder().setQueue(Queue.newBuilder().setConcurrency(1));
     shard.accepted(Command.newBuilder().setName("default/slow").setUpdateQueue(slow));

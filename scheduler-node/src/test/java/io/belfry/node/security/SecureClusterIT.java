@@ -110,6 +110,27 @@ class SecureClusterIT extends HttpCases {
   }
 
   @Test
+  void aViewerCanDiffAndAnApplyThatLacksOneRoleChangesNothing() {
+    String ca = "--tls-ca=" + secure.ca;
+    String editor = "--token=" + tokenOf("editor");
+    String own =
+        "calendars: [{name: ours/declared}]\nschedules:\n- {name: ours/declared, when: never, handler: h}\n";
+    String foreign =
+        TestCa.write(file("foreign.yaml"), own + "- {name: theirs/a, when: never, handler: h}")
+            .toString();
+    String limits =
+        TestCa.write(file("limits.yaml"), own + "queues: [{name: ours/declared, rate: 1}]")
+            .toString();
+
+    assertThat(run("apply", foreign, ca, editor).err())
+        .contains("foreign.yaml:4: theirs/a: ", "role editor");
+    run("apply", limits, ca, editor).failedWith(11, "role admin");
+
+    assertThat(run("diff", limits, ca, "--token=" + tokenOf("viewer")).text())
+        .endsWith("1 calendar: 1 to create\n1 queue: 1 to create\n1 schedule: 1 to create\n");
+  }
+
+  @Test
   void theWorkerCommandServesItsOwnNamespaceOnly() {
     Path token = TestCa.write(file("worker.token"), tokenOf("worker"));
     run("worker", "--namespace=theirs", "--tls-ca=" + secure.ca, "--token-file=" + token)

@@ -15,6 +15,7 @@ public final class CalendarView {
         .fields("Deny", calendar.getDenyList())
         .fields("Allow", calendar.getAllowList())
         .field("Revision", calendar.getRevision() + ", of " + Formats.utc(calendar.getUpdateTime()))
+        .field("Set", calendar.getAppliedSet())
         .field("Etag", calendar.getEtag())
         .print();
   }

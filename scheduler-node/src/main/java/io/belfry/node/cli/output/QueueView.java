@@ -16,6 +16,7 @@ public final class QueueView {
         .field("Waiting", String.valueOf(queue.getWaiting()))
         .field("Queued", String.valueOf(queue.getQueued()))
         .field("Running", String.valueOf(queue.getRunning()))
+        .field("Set", queue.getAppliedSet())
         .print();
   }
 

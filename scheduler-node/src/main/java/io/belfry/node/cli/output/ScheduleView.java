@@ -102,6 +102,7 @@ public final class ScheduleView {
         .field("Created", time(schedule.getCreateTime(), schedule))
         .field(
             "Revision", schedule.getRevision() + ", of " + time(schedule.getUpdateTime(), schedule))
+        .field("Set", schedule.getAppliedSet())
         .field("Etag", schedule.getEtag())
         .field("Uid", schedule.getUid())
         .print();
