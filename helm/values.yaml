@@ -96,6 +96,20 @@ workerDefaults:
   affinity: {}
   topologySpreadConstraints: []
 
+# Schedules, calendars and queues, with the keys of docs/apply.md. A Job applies them after each
+# install, upgrade and rollback, which fails if they are refused. It runs where workerDefaults say.
+apply:
+  enabled: false
+  # The set that they belong to.
+  set: helm
+  # Removes what the set had and these lists no longer do. Disabling `apply` removes nothing.
+  prune: true
+  # How long the Job may take, the wait for the nodes included.
+  deadlineSeconds: 600
+  calendars: []
+  queues: []
+  schedules: []
+
 kafka:
   # Your brokers, as HOST:PORT,HOST:PORT. Without them the chart runs the one broker under `trial`.
   servers: ""
@@ -171,6 +185,14 @@ service:
 
 # Routes gRPC. Tell the controller, by its annotations, that the nodes speak gRPC over TLS.
 ingress:
+  enabled: false
+  className: ""
+  host: ""
+  tlsSecret: ""
+  annotations: {}
+
+# Routes the console and the JSON API. Tell the controller that the nodes speak HTTPS.
+consoleIngress:
   enabled: false
   className: ""
   host: ""

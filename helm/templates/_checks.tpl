@@ -3,11 +3,18 @@
 {{- if and .Values.tls.existingSecret .Values.tls.issuerRef }}
 {{- fail "tls.existingSecret and tls.issuerRef: give only one" }}
 {{- end }}
-{{- if and .Values.ingress.enabled (not .Values.ingress.host) }}
-{{- fail "ingress.host: is required with ingress.enabled" }}
+{{- range $key, $ingress := pick .Values "ingress" "consoleIngress" }}
+{{- if and $ingress.enabled (not $ingress.host) }}
+{{- fail (printf "%s.host: is required with %s.enabled" $key $key) }}
 {{- end }}
-{{- if and .Values.ingress.enabled (not .Values.ingress.tlsSecret) }}
-{{- fail "ingress.tlsSecret: is required with ingress.enabled, since requests carry tokens" }}
+{{- if and $ingress.enabled (not $ingress.tlsSecret) }}
+{{- fail (printf "%s.tlsSecret: is required with %s.enabled, since requests carry tokens" $key $key) }}
+{{- end }}
+{{- end }}
+{{- with .Values.apply }}
+{{- if and (not .enabled) (or .schedules .calendars .queues) }}
+{{- fail "apply.enabled: must be true for apply's schedules, calendars and queues to count" }}
+{{- end }}
 {{- end }}
 {{- range $key := list "caSecret" "jaasSecret" "propertiesSecret" }}
 {{- if and (get $.Values.kafka $key) (not $.Values.kafka.servers) }}

@@ -4,9 +4,11 @@
 {{- /* The chart's own tokens, each with its roles. */}}
 {{- $roles := dict
   "admin" (dict "roles" (list "admin") "namespace" "*")
+  "apply" (dict "roles" (list "admin") "namespace" "*")
   "metrics" (dict "roles" (list "viewer") "namespace" "*")
   "test" (dict "roles" (list "editor" "worker") "namespace" "helm-test") }}
 {{- $needed := ternary (list "metrics") list .Values.monitoring.serviceMonitor.enabled }}
+{{- if .Values.apply.enabled }}{{ $needed = append $needed "apply" }}{{ end }}
 {{- range $name, $pool := include "belfry.pools" . | fromYaml }}
 {{- $_ := set $roles (print "worker-" $name) (dict "roles" (list "worker") "namespace" $pool.namespace) }}
 {{- $needed = append $needed (print "worker-" $name) }}

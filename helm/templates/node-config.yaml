@@ -37,6 +37,9 @@
 {{- $_ := set $settings "zookeeper-tls" true }}
 {{- $_ := set $settings "zookeeper-tls-ca" (print $secrets "zookeeper-ca.crt") }}
 {{- end }}
+{{- if .Values.consoleIngress.enabled }}
+{{- $_ := set $settings "http-hosts" .Values.consoleIngress.host }}
+{{- end }}
 {{- range $key, $value := $node.extraSettings }}
 {{- if hasKey $settings $key }}
 {{- fail (printf "node.extraSettings.%s: the chart sets this from its own values" $key) }}

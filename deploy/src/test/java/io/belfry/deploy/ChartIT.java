@@ -63,6 +63,9 @@ class ChartIT {
           workers.a.autoscaling.enabled=true,monitoring.prometheusUrl=http://p | serviceMonitor
           access.grants[0].role=root                | role
           credentials.existingSecret=own            | worker-default-token
+          apply.schedules[0].name=a                 | apply.enabled
+          apply.enabled=true,apply.schedules[0].name=7 | name
+          consoleIngress.enabled=true               | consoleIngress.host
           ingress.enabled=true                      | ingress.host
           tls.existingSecret=a,tls.issuerRef.name=b | tls.issuerRef
           """)
@@ -132,7 +135,12 @@ class ChartIT {
     };
     Program.run("helm", "lint", "--strict", CHART, files);
     namespace.release(
-        "jobs", "monitoring: {prometheusRule: {runbookUrl: 'https://example.com/b'}}", files);
+        "jobs",
+        """
+        monitoring: {prometheusRule: {runbookUrl: 'https://example.com/b'}}
+        consoleIngress: {enabled: true, host: console.example.com, tlsSecret: console}
+        """,
+        files);
 
     assertThat(namespace.awaitPods(ALL, 7))
         .extracting(pod -> pod.at("/metadata/labels/app.kubernetes.io~1component").asText())
@@ -142,6 +150,11 @@ class ChartIT {
         .contains("*.jobs-belfry-nodes." + kafka + ".svc.cluster.local", "belfry.example.com");
     assertThat(namespace.get("ingress", "jobs-belfry").findValuesAsText("host"))
         .containsExactly("belfry.example.com");
+    assertThat(
+            namespace.get("ingress", "jobs-belfry-console").findValue("port").get("name").asText())
+        .isEqualTo("http");
+    assertThat(namespace.get("configmap", "jobs-belfry").at("/data/belfry.yaml").asText())
+        .contains("http-hosts: console.example.com");
     assertThat(namespace.get("prometheusrule", "jobs-belfry").findValuesAsText("runbook_url"))
         .isNotEmpty()
         .allMatch(url -> url.startsWith("https://example.com/b#belfry"));

@@ -44,7 +44,7 @@ final class Kubernetes {
         "--secure-port=0",
         "--leader-elect=false",
         "--root-ca-file=" + certificate,
-        "--controllers=statefulset,deployment,replicaset,serviceaccount,root-ca-cert-publisher");
+        "--controllers=statefulset,deployment,replicaset,job,serviceaccount,root-ca-cert-publisher");
     defineCustomKinds();
   }
 

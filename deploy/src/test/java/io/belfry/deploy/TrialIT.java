@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.hash.Hashing;
 import io.belfry.deploy.Kubernetes.Namespace;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -191,14 +192,7 @@ class TrialIT {
       Pod test = kubelet.run(namespace.awaitObject("pod/belfry-test"));
       assertThat(test.awaitExit()).as(test.logs()).isZero();
       assertThat(test.logs()).contains("SUCCEEDED");
-      namespace
-          .kubectl(
-              "patch",
-              "pod",
-              test.name(),
-              "--subresource=status",
-              "--patch={\"status\":{\"phase\":\"Succeeded\"}}")
-          .awaitSuccess();
+      markSucceeded(test);
       assertThat(helm.awaitSuccess()).containsPattern("Phase: +Succeeded");
     }
   }
@@ -264,6 +258,40 @@ class TrialIT {
 
   @Test
   @Order(LAST)
+  void anUpgradeAppliesTheSchedulesOfItsValuesAndPrunesItsOwn() {
+    String earlier = "echo 'schedules: [{name: chart/old, when: never, handler: echo}]'";
+    nodes.get(0).exec("sh", "-c", earlier + " | belfry apply -f - --set helm").awaitSuccess();
+    Path values =
+        Workspace.write(
+            Workspace.folder("values").resolve("values.yaml"),
+            """
+            apply:
+              enabled: true
+              calendars: [{name: chart/days, deny: [2027-12-24]}]
+              queues: [{name: chart/default, concurrency: 1000000}]
+              schedules:
+                - {name: chart/new, when: daily at 04:17, calendar: days, handler: echo, payload: "007"}
+            """);
+
+    try (Program helm =
+        namespace.helm(
+            "upgrade", "belfry", Workspace.CHART, "--reuse-values", "--values", values)) {
+      Pod job = kubelet.run("belfry", "apply", 1).get(0);
+      assertThat(job.awaitExit()).as(job.logs()).isZero();
+      assertThat(job.logs())
+          .contains(
+              "1 calendar: 1 created", "1 queue: 1 created", "2 schedules: 1 created, 1 pruned");
+      markSucceeded(job);
+      helm.awaitSuccess();
+    }
+
+    assertThat(belfry(nodes.get(1), "list", "--all-namespaces", "--output", "yaml"))
+        .contains("name: chart/new", "payload: '007'", "name: tick")
+        .doesNotContain("chart/old");
+  }
+
+  @Test
+  @Order(LAST + 1)
   void runsGoOnWhenThePodsOfTheOwnerAndOfTheWorkersNodeAreDeleted() {
     Pod owner = await("an owner").until(TrialIT::owners, found -> found.size() == 1).get(0);
     var deleted =
@@ -283,7 +311,7 @@ class TrialIT {
   }
 
   @Test
-  @Order(LAST + 1)
+  @Order(LAST + 2)
   void aSecondReleaseUsesExistingBrokersAndSecretsWithAZooKeeperEnsemble() {
     nodes.forEach(Pod::close);
     String token = "the-second-admin";
@@ -322,6 +350,18 @@ class TrialIT {
 
     belfry(node, "create", "once", "--when", "in 1s", "--handler", "echo");
     await("a firing").until(() -> belfry(node, "history", "once").contains("QUEUED"));
+  }
+
+  /** As a real kubelet would. */
+  private static void markSucceeded(Pod pod) {
+    namespace
+        .kubectl(
+            "patch",
+            "pod",
+            pod.name(),
+            "--subresource=status",
+            "--patch={\"status\":{\"phase\":\"Succeeded\"}}")
+        .awaitSuccess();
   }
 
   private static Object[] imagesAndPort() {
