@@ -55,7 +55,7 @@ import org.slf4j.LoggerFactory;
 /** A cluster member. Its parts are wired here, and closed in the reverse order. */
 public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
-  private static final Duration HANDOVER_PATIENCE = Duration.ofSeconds(5);
+  private static final Duration HANDOVER_PATIENCE = Duration.ofSeconds(7);
   private static final Duration LOOK_AGAIN = Duration.ofMillis(10);
   private static final int UPKEEP_SECONDS = 5;
 

@@ -123,6 +123,21 @@ public final class Shard {
     }
   }
 
+  /** What a new owner's first round would publish then, if that can be told. Changes nothing. */
+  public static List<Firing> foresee(
+      ShardState state, Settings settings, Targets targets, long then) {
+    if (!state.betweenCommits) {
+      return List.of();
+    }
+    var shard = new Shard(state, state.claim, settings, targets, UUID::randomUUID);
+    try {
+      shard.fireDue(then);
+      return shard.seal().firings();
+    } finally {
+      shard.release();
+    }
+  }
+
   /** A refusal is a result too, and like any other holds only once the next commit succeeds. */
   public Result execute(Command command, long now) {
     if (command.getName().contains("/")) {

@@ -9,7 +9,6 @@ import io.belfry.internal.v1.QueueState;
 import io.belfry.internal.v1.RequestPage;
 import io.belfry.internal.v1.RunPage;
 import io.belfry.v1.Queue;
-import io.belfry.wire.Topics;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +17,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  * same whole values, so the order of keys never matters. For one thread at a time.
  */
 public final class ShardState {
-  private static final int COMING_SCHEDULES = 63;
-
   record Key(Kind kind, String id) {}
 
   final Namespaces namespaces = new Namespaces();
@@ -52,6 +48,9 @@ public final class ShardState {
   /** Schedules on which this node has met a fault of its own. Not stored. */
   final Set<String> faulty = new HashSet<>();
 
+  /** False while only a part of a commit has been replayed. Each ends with its progress. */
+  boolean betweenCommits = true;
+
   Claim claim = Claim.getDefaultInstance();
   Progress progress = Progress.getDefaultInstance();
 
@@ -61,7 +60,9 @@ public final class ShardState {
 
   /** Takes a committed record, or throws {@link UnreadableStateException}. */
   public void replay(StateRecord record) {
-    switch (record.kind()) {
+    Kind kind = record.kind();
+    betweenCommits = kind == Kind.PROGRESS;
+    switch (kind) {
       case CLAIM -> claim = record.message(Claim.parser());
       case PROGRESS -> progress = record.message(Progress.parser());
       case DEFINITION -> schedules.putDefinition(record.id(), record.value());
@@ -97,15 +98,6 @@ public final class ShardState {
 
   public int deadLetterCount() {
     return deadLetters.byKey.size();
-  }
-
-  /** The topics of some of the schedules that are due first. */
-  public Set<String> comingTargets(Topics topics) {
-    var queueNames = new QueueNames(topics);
-    return schedules.timers.early(COMING_SCHEDULES).stream()
-        .filter(ScheduleTable.Entry::exists)
-        .map(entry -> queueNames.topicOf(entry.definition().getSchedule()))
-        .collect(Collectors.toSet());
   }
 
   /** The queues that have open runs. */

@@ -2,7 +2,6 @@ package io.belfry.core.shard;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +23,6 @@ final class Timers<T extends Timers.Timed> {
 
   long earliest() {
     return items.isEmpty() ? NEVER : times[0];
-  }
-
-  /** The top of the heap: the earliest item, and others that tend to be early. */
-  List<T> early(int count) {
-    return List.copyOf(items.subList(0, Math.min(count, items.size())));
   }
 
   /** Adds or moves the item; {@link #NEVER} takes it out. */

@@ -73,7 +73,7 @@ final class Transaction {
   void putProgress(Progress progress) {
     Progress old = state.progress;
     state.progress = progress;
-    note(Kind.PROGRESS, "", 0, () -> state.progress = old);
+    undo.add(() -> state.progress = old);
   }
 
   void putDefinition(String name, @Nullable Definition definition) {
@@ -153,10 +153,11 @@ final class Transaction {
   /** Writes a key's present value, though it has not changed. */
   void writeAgain(ShardState.Key key) {
     StateRecord record = state.record(key.kind(), key.id());
-    if (key.kind() == Kind.DEFINITION) {
-      write(key.id(), record);
-    } else {
-      note(key.kind(), key.id(), record.size(), () -> {});
+    switch (key.kind()) {
+      case DEFINITION -> write(key.id(), record);
+      // Every commit ends with it.
+      case PROGRESS -> bytes += record.size();
+      default -> note(key.kind(), key.id(), record.size(), () -> {});
     }
   }
 
@@ -207,6 +208,7 @@ final class Transaction {
     changedCursors.forEach(entry -> records.add(StateRecord.cursorOf(entry)));
     changedRunPages.stream()
         .forEach(page -> records.add(state.record(Kind.RUN_PAGE, Integer.toString(page))));
+    records.add(state.record(Kind.PROGRESS, ""));
     return new Commit(records, firings, events, stops, starts, letters, ignoredReports, skipped);
   }
 

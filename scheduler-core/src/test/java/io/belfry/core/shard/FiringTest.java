@@ -27,6 +27,8 @@ import io.belfry.v1.ScheduleState;
 import io.belfry.v1.Skip;
 import io.belfry.v1.SkipReason;
 import io.belfry.wire.Millis;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -69,6 +71,25 @@ class FiringTest {
                 .toList());
     assertThat(shard.firings)
         .allMatch(firing -> firing.run().getFireMillis() == firing.run().getDueMillis());
+  }
+
+  @Test
+  void foreseeingGivesTheComingFiringsAndChangesNothing() {
+    shard.create(toHandler("every 10s"));
+    shard.run(ofSeconds(5));
+    var before = stored();
+
+    var foreseen = shard.foresee(ofSeconds(5));
+
+    assertThat(stored()).isEqualTo(before);
+    shard.run(ofSeconds(5));
+    assertThat(foreseen).hasSize(1).isEqualTo(shard.firings);
+  }
+
+  private List<String> stored() {
+    return shard.state.snapshot().stream()
+        .map(record -> Arrays.toString(record.key()) + Arrays.toString(record.value()))
+        .toList();
   }
 
   @Test

@@ -122,10 +122,17 @@ final class SteppedShard {
   void failOver() {
     state = new ShardState();
     log.subList(base(), log.size()).forEach(state::replay);
-    var settings =
-        new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a", quotas);
-    shard = new Shard(state, Claim.getDefaultInstance(), settings, targets, UUID::randomUUID);
+    shard = new Shard(state, Claim.getDefaultInstance(), settings(), targets, UUID::randomUUID);
     commit();
+  }
+
+  /** As a standby would, between two of the owner's rounds. */
+  List<Firing> foresee(Duration ahead) {
+    return Shard.foresee(state, settings(), targets, now + ahead.toMillis());
+  }
+
+  private Shard.Settings settings() {
+    return new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a", quotas);
   }
 
   /** Where a load starts. */

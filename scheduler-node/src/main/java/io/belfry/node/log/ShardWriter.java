@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
@@ -100,10 +99,12 @@ public final class ShardWriter implements AutoCloseable {
   }
 
   /** Does what it can of the first commits' work without disturbing the last writer. */
-  public void prepare(Set<String> comingTargets) {
+  public void prepare(List<Firing> coming) {
     Topics names = cluster.names();
     var write = new Write();
-    List<String> sound = targets.soundAmong(comingTargets, PREPARATION);
+    coming.stream().limit(1).forEach(firing -> cloudEvents.record(firing, cluster.shards(), 0));
+    List<String> topics = coming.stream().map(Firing::topic).distinct().toList();
+    List<String> sound = targets.soundAmong(topics, PREPARATION);
     List.of(names.state(), names.history()).forEach(write::partitionCount);
     try {
       sound.stream()
@@ -129,10 +130,14 @@ public final class ShardWriter implements AutoCloseable {
     }
   }
 
-  /** On another thread, as closing can hang. */
   @Override
   public void close() {
-    var closer = new Thread(() -> producer.close(Duration.ZERO), "belfry-close-shard-" + shard);
+    closeSoon(producer, "shard-" + shard);
+  }
+
+  /** On another thread, as closing can hang. */
+  static void closeSoon(KafkaProducer<?, ?> producer, String name) {
+    var closer = new Thread(() -> producer.close(Duration.ZERO), "belfry-close-" + name);
     closer.setDaemon(true);
     closer.start();
   }

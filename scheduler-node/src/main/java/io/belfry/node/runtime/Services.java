@@ -23,10 +23,19 @@ record Services(
 
   /** What Kafka and the rules together allow. */
   Targets allowedTargets() {
+    return withRules(targets);
+  }
+
+  /** What the rules allow, if Kafka has no objection. */
+  Targets hopedTargets() {
+    return withRules(topic -> null);
+  }
+
+  private Targets withRules(Targets kafka) {
     return new Targets() {
       @Override
       public @Nullable String problem(String topic) {
-        return targets.problem(topic);
+        return kafka.problem(topic);
       }
 
       @Override

@@ -2,6 +2,8 @@ package io.belfry.node.runtime;
 
 import com.google.common.base.Throwables;
 import io.belfry.core.assignment.Grants;
+import io.belfry.core.shard.Firing;
+import io.belfry.core.shard.Shard;
 import io.belfry.core.shard.ShardState;
 import io.belfry.core.shard.UnreadableStateException;
 import io.belfry.internal.v1.Claim;
@@ -13,7 +15,6 @@ import io.belfry.node.log.ShardWriter;
 import io.belfry.node.log.StateTail;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -193,7 +194,7 @@ final class ShardRunner {
     readCommitted();
     services.cluster().checkStateTopicIsTheSame();
     try (var writer = new ShardWriter(services.cluster(), services.targets(), number)) {
-      writer.prepare(tail.hasJustAdvanced() ? comingTargets() : Set.of());
+      writer.prepare(tail.hasJustAdvanced() ? comingFirings() : List.of());
       try (var turn = services.takeovers().awaitTurn(this::isFiredElsewhere)) {
         // Fencing hits whoever owns the shard, so a stale node must first find out that it is.
         readCommitted();
@@ -210,8 +211,10 @@ final class ShardRunner {
     }
   }
 
-  private Set<String> comingTargets() {
-    return tail.state().comingTargets(services.cluster().names());
+  /** Working them out also loads the code that the first round needs. */
+  private List<Firing> comingFirings() {
+    long soon = System.currentTimeMillis() + Takeovers.PATIENCE.toMillis();
+    return Shard.foresee(tail.state(), services.settings(number), services.hopedTargets(), soon);
   }
 
   private boolean isFiredElsewhere() {

@@ -11,6 +11,7 @@ import io.belfry.internal.v1.Result;
 import io.belfry.node.limits.Limits;
 import io.belfry.node.log.ClusterTopics;
 import io.belfry.node.log.TargetTopics;
+import io.belfry.node.log.TrialTransaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
@@ -52,7 +53,7 @@ public final class Shards implements AutoCloseable {
             new ShardMetrics(registry),
             defaultZone,
             quotas,
-            new Takeovers());
+            new Takeovers(() -> TrialTransaction.run(cluster)));
     runners =
         IntStream.range(0, cluster.shards())
             .mapToObj(number -> new ShardRunner(number, services, onFatal))

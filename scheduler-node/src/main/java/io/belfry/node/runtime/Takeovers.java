@@ -11,11 +11,18 @@ import java.util.function.BooleanSupplier;
  */
 final class Takeovers {
   /** One that hangs on a broker must not hold the others up for as long as their owners fire on. */
-  private static final Duration PATIENCE = Duration.ofMillis(2_500);
+  static final Duration PATIENCE = Duration.ofSeconds(4);
 
   private static final Duration LOOK_AGAIN = Duration.ofMillis(250);
 
   private final Semaphore turn = new Semaphore(1, true);
+  private final Runnable warmUp;
+  private boolean warm;
+
+  /** The warm-up runs once, before a shard is first taken from an owner that still fires. */
+  Takeovers(Runnable warmUp) {
+    this.warmUp = warmUp;
+  }
 
   /** One shard's turn. It may be closed more than once. */
   final class Turn implements AutoCloseable {
@@ -39,9 +46,22 @@ final class Takeovers {
     long end = System.nanoTime() + PATIENCE.toNanos();
     while (isFiring.getAsBoolean() && end - System.nanoTime() > 0) {
       if (Uninterruptibles.tryAcquireUninterruptibly(turn, LOOK_AGAIN)) {
-        return new Turn(true);
+        return warmedUp(new Turn(true));
       }
     }
     return new Turn(false);
+  }
+
+  private Turn warmedUp(Turn mine) {
+    if (!warm) {
+      warm = true;
+      try {
+        warmUp.run();
+      } catch (RuntimeException e) {
+        mine.close();
+        throw e;
+      }
+    }
+    return mine;
   }
 }

@@ -54,7 +54,7 @@ final class Tenure implements AutoCloseable {
   private static final long IDLE_COMMIT_NANOS = Duration.ofSeconds(30).toNanos();
 
   /** How long an owner fires on for a successor that has not come. */
-  private static final long HANDOVER_NANOS = Duration.ofSeconds(4).toNanos();
+  private static final long HANDOVER_NANOS = Duration.ofSeconds(6).toNanos();
 
   /** Meanwhile it commits at least this often, to learn soon that it has been fenced. */
   private static final long HANDOVER_COMMIT_NANOS = Duration.ofMillis(100).toNanos();
