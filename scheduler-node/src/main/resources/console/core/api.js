@@ -10,13 +10,19 @@ export const credentials = new EventTarget();
 export class ApiError extends Error {
   /** @param {Message} error The `error` of an answer. */
   constructor({ status, message, details = [] }) {
-    super(message);
+    const violations = details.flatMap(
+      (/** @type {Message} */ detail) => detail.fieldViolations ?? [],
+    );
+    // The message of a violation starts with the API's name for the field, which no form shows.
+    super(violations[0]?.description ?? message);
     /** @type {string} A gRPC code, such as `NOT_FOUND`. */
     this.status = status;
     /** @type {{field: string, description: string}[]} */
-    this.violations = details.flatMap(
-      (/** @type {Message} */ detail) => detail.fieldViolations ?? [],
-    );
+    this.violations = violations;
+  }
+
+  get isOutage() {
+    return this.status === "UNAVAILABLE";
   }
 }
 

@@ -21,6 +21,10 @@ export function toggleLive() {
   redraw();
 }
 
+/** Why the page shows old answers, if that is because the node cannot give new ones. */
+export const outage = () =>
+  [...queries].find(({ value, error }) => value !== undefined && error?.isOutage)?.error;
+
 /** After a change, so that its effect shows at once. */
 export function refreshAll() {
   queries.forEach((query) => query.refresh());

@@ -15,8 +15,9 @@ export const compactText = (count) => short.format(Number(count ?? 0));
 export const counted = (count, noun) =>
   `${countText(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
 
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A text that starts with a name, such as `billing/report`, stays as it is. @param {string} text */
+export const capitalised = (text) =>
+  text.replace(/^[a-z](?=[a-z]*[,:]?( |$))/, (first) => first.toUpperCase());
 
 /**
  * `Buffer one` for `OVERLAP_POLICY_BUFFER_ONE`.

@@ -8,7 +8,7 @@ import { may } from "../core/session.js";
 import { empty, heading, loaded, pager, table, unseen } from "../parts/boxes.js";
 import { outcomeBadge, runLink, runRemarks } from "../parts/events.js";
 import { nameLink, nearMoment } from "../parts/values.js";
-import { redrive } from "./schedule/actions.js";
+import { redrives } from "./schedule/actions.js";
 
 /** @typedef {import("../core/api.js").Message} Message */
 
@@ -37,7 +37,7 @@ export function deadLettersPage(left) {
       );
     const again = (/** @type {Message} */ event) =>
       mayRedrive(event)
-        ? html`<button class="small" @click=${() => redrive(event.schedule, event.run.id)}>Run again</button>`
+        ? html`<button class="small" @click=${redrives(event.schedule, event.run.id)}>Run again</button>`
         : nothing;
     return table(items, ({ run }) => run.id, [
       { title: "Schedule", kind: "wrap", cell: ({ schedule }) => nameLink("schedules", schedule) },
@@ -60,7 +60,7 @@ export function deadLettersPage(left) {
       : "Runs that failed on their last attempt.";
   const actions = () =>
     only && pages.value?.items.some(mayRedrive)
-      ? html`<button @click=${() => redrive(only)}>Run all again</button>`
+      ? html`<button @click=${redrives(only)}>Run all again</button>`
       : nothing;
   return {
     title: "Dead letters",

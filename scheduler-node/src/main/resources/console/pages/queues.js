@@ -11,7 +11,7 @@ import { countText } from "../core/words.js";
 import { empty, figure, heading, loaded, notice, panel, table } from "../parts/boxes.js";
 import { textField } from "../parts/fields.js";
 import { icon } from "../parts/icons.js";
-import { openDialog, perform } from "../parts/overlays.js";
+import { openDialog, performs } from "../parts/overlays.js";
 import { badge, nameLink, none } from "../parts/values.js";
 
 /** @typedef {import("../core/api.js").Message} Message */
@@ -133,10 +133,9 @@ function workerTable(workers) {
 function queueActions({ name, paused, rate, concurrency }) {
   const update = (/** @type {Message} */ fields) =>
     write("PATCH", pathOf("queues", name), { updateMask: Object.keys(fields).join(",") }, fields);
-  const toggle = () =>
-    perform(() =>
-      update({ paused: !paused }).then(() => `${paused ? "Resumed" : "Paused"} ${name}.`),
-    );
+  const toggle = performs(() =>
+    update({ paused: !paused }).then(() => `${paused ? "Resumed" : "Paused"} ${name}.`),
+  );
   const setLimits = () => {
     const form = new Form({ rate: String(rate || ""), concurrency: String(concurrency || "") });
     const save = async () => {

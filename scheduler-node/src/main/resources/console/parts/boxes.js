@@ -57,7 +57,14 @@ export function loaded(query, show) {
       ? html`<div role="alert">${empty(TITLES[error.status] ?? "This could not be loaded", capitalised(error.message), retry)}</div>`
       : html`<p class="loading">Loading…</p>`;
   }
-  return html`${error ? notice("warn", `Not up to date. ${capitalised(error.message)}`) : nothing}${show(value)}`;
+  return html`${staleNotice(error)}${show(value)}`;
+}
+
+/** The frame reports an outage, once for the whole page. @param {import("../core/api.js").ApiError | undefined} error */
+export function staleNotice(error) {
+  return error && !error.isOutage
+    ? notice("warn", `Not up to date. ${capitalised(error.message)}`)
+    : nothing;
 }
 
 /** @type {Record<string, string>} */

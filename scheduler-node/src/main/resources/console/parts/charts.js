@@ -89,6 +89,6 @@ export function timeline(events, zone) {
     <svg role="img" aria-label="Timeline of the runs and skips that the table lists">
       <line x2="100%" y1="80%" y2="80%" />${repeat(events, eventKey, mark)}
     </svg>
-    <small class="axis"><span>${timeText(from, zone)}</span><span>${to > from ? timeText(to, zone) : ""}</span></small>
+    <small class="axis"><span>${timeText(from, zone)}</span><span>${longest > 1 ? "Taller runs took longer" : ""}</span><span>${to > from ? timeText(to, zone) : ""}</span></small>
   </figure>`;
 }

@@ -1,9 +1,9 @@
 // What lies over a page: one dialog, and one message about the last action.
 
 import { Form } from "../core/form.js";
-import { html, nothing } from "../core/html.js";
+import { html, keyed, nothing } from "../core/html.js";
 import { refreshAll } from "../core/live.js";
-import { redraw } from "../core/screen.js";
+import { redraw, redrawAndFocus } from "../core/screen.js";
 import { capitalised } from "../core/words.js";
 import { failure, notice } from "./boxes.js";
 import { submitted } from "./fields.js";
@@ -33,7 +33,7 @@ const element = () => document.querySelector("dialog");
 /** @param {Dialog} content */
 export function openDialog(content) {
   dialog = { form: new Form({}), ...content };
-  redraw();
+  redrawAndFocus("dialog :is(input, button)");
   queueMicrotask(() => element()?.showModal());
 }
 
@@ -54,17 +54,15 @@ function dismiss() {
   redraw();
 }
 
-let performing = false;
-
 /**
- * Does something that needs no confirmation, and reports on it. A double click does it once.
- * @param {() => Promise<string>} run Says what was done.
+ * The click handler of something that needs no confirmation. A double click does it once.
+ * @param {() => Promise<string>} run Does it, and says what was done.
  */
-export async function perform(run) {
-  if (performing) return;
-  performing = true;
-  await run().then(announce, (error) => announce(capitalised(error.message), "bad"));
-  performing = false;
+export function performs(run) {
+  return (/** @type {MouseEvent} */ click) => {
+    if (click.detail <= 1)
+      run().then(announce, (error) => announce(capitalised(error.message), "bad"));
+  };
 }
 
 /** @param {string} text @param {"good" | "warn" | "bad"} [tone] */
@@ -97,6 +95,6 @@ export function overlays() {
     redraw();
   };
   const dismissButton = html`<button class="quiet small" aria-label="Dismiss" @click=${dismiss}>${icon("close")}</button>`;
-  return html`<dialog aria-labelledby="dialog-title" @close=${closed}>${dialog && dialogForm(dialog)}</dialog>
+  return html`<dialog aria-labelledby="dialog-title" @close=${closed}>${dialog && keyed(dialog, dialogForm(dialog))}</dialog>
     <div class="toast" role="status">${message && notice(message.tone, [message.text, dismissButton])}</div>`;
 }

@@ -1,13 +1,15 @@
 // The frame around every page.
 
+import { storedToken } from "../core/api.js";
 import { html, nothing } from "../core/html.js";
-import { isLive, isLoading, toggleLive } from "../core/live.js";
+import { isLive, isLoading, outage, toggleLive } from "../core/live.js";
 import { ALL, go, link, path, scope } from "../core/routes.js";
 import { redrawAndFocus } from "../core/screen.js";
 import { session, signOut, topRole } from "../core/session.js";
 import { isDark, toggleTheme } from "../core/theme.js";
 import { viewerZone } from "../core/time.js";
-import { storedToken } from "../core/api.js";
+import { capitalised } from "../core/words.js";
+import { notice } from "./boxes.js";
 import { inputOf, optionList } from "./fields.js";
 import { icon } from "./icons.js";
 import { overlays } from "./overlays.js";
@@ -57,7 +59,14 @@ export function shell(page, namespaces) {
           </footer>
         </div>
       </div>
-      <main tabindex="-1" ?data-ready=${!isLoading()}>${page}</main>
+      <main tabindex="-1" ?data-ready=${!isLoading()}>${outageNotice()}${page}</main>
     </div>
     ${overlays()}`;
+}
+
+function outageNotice() {
+  const error = outage();
+  return error
+    ? notice("warn", `This page is not up to date. ${capitalised(error.message)}`)
+    : nothing;
 }

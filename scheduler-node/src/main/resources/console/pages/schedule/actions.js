@@ -11,7 +11,7 @@ import { counted } from "../../core/words.js";
 import { card } from "../../parts/boxes.js";
 import { timeField } from "../../parts/fields.js";
 import { icon } from "../../parts/icons.js";
-import { openDialog, perform } from "../../parts/overlays.js";
+import { openDialog, performs } from "../../parts/overlays.js";
 import { pageOf } from "../../parts/values.js";
 
 /** @typedef {import("../../core/api.js").Message} Message */
@@ -22,13 +22,10 @@ const call = (name, verb, request) => act(`${pathOf("schedules", name)}:${verb}`
 /** The everyday ones. @param {Message} schedule */
 export function scheduleActions({ name, paused }) {
   if (!may("editor", namespaceOf(name))) return nothing;
-  const trigger = () => perform(() => call(name, "trigger").then(() => `Triggered ${name}.`));
-  const toggle = () =>
-    perform(() =>
-      call(name, paused ? "resume" : "pause").then(
-        () => `${paused ? "Resumed" : "Paused"} ${name}.`,
-      ),
-    );
+  const trigger = performs(() => call(name, "trigger").then(() => `Triggered ${name}.`));
+  const toggle = performs(() =>
+    call(name, paused ? "resume" : "pause").then(() => `${paused ? "Resumed" : "Paused"} ${name}.`),
+  );
   return html`<button @click=${trigger}>Run now</button>
     <button @click=${toggle}>${icon(paused ? "play" : "pause")}${paused ? "Resume" : "Pause"}</button>
     <a class="button primary" data-edit href=${pageOf("schedules", name, "/edit")}>Edit</a>`;
@@ -65,9 +62,9 @@ export function cancel(name, id) {
   });
 }
 
-/** @param {string} name @param {string} [id] One dead letter. Default: all of the schedule's. */
-export function redrive(name, id) {
-  return perform(() =>
+/** A click handler. @param {string} name @param {string} [id] One dead letter. Default: all of the schedule's. */
+export function redrives(name, id) {
+  return performs(() =>
     call(name, "redrive", { id }).then(
       ({ redriven }) => `Running ${counted(redriven, "dead letter")} of ${name} again.`,
     ),
@@ -117,7 +114,7 @@ function backfill({ name, timing: { zone } }) {
     title: "Backfill",
     form,
     body: () => html`<p>Fires the times of a past range again. Times are in ${zone}.</p>
-      ${timeField(form, "startTime", "From", { required: true })}${timeField(form, "endTime", "To", { hint: "Leave empty for now." })}`,
+      ${timeField(form, "startTime", "From", { required: true })}${timeField(form, "endTime", "To", { hint: "If empty, until now." })}`,
     action: "Count the times",
     run: count,
   });

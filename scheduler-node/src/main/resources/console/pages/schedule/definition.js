@@ -70,8 +70,8 @@ function policyFacts({ name, handler, status: { effectivePolicies: policies } })
     ["If missed", MISSED[policies.missed]],
     ["On overlap", handler && chosen(policies.overlap, "OVERLAP_POLICY")],
     [
-      "Attempts",
-      handler && `Up to ${policies.maxAttempts}${policies.atMostOnce ? ", at most once" : ""}`,
+      "Most attempts",
+      handler && `${policies.maxAttempts}${policies.atMostOnce ? ", never started twice" : ""}`,
     ],
     ["Timeout", handler && lasting(policies.timeout)],
     [

@@ -11,12 +11,12 @@ import { capitalised, constantText } from "../../core/words.js";
 import {
   card,
   empty,
-  failure,
   heading,
   loaded,
   notice,
   pager,
   panel,
+  staleNotice,
   table,
 } from "../../parts/boxes.js";
 import { timeline } from "../../parts/charts.js";
@@ -79,7 +79,7 @@ export function schedulePage(left, name) {
     return html`${heading(shortName(name), { above: trail(name), below, actions: scheduleActions(current) })} ${standing(status)}
       <div class="columns uneven">
         <div class="stack">${history(timing.zone)}</div>
-        <div class="stack">${card(coming, [failure(month.query.error), month.view()])}${definition(current)}${upkeepActions(current)}</div>
+        <div class="stack">${card(coming, [staleNotice(month.query.error), month.view()])}${definition(current)}${upkeepActions(current)}</div>
       </div>`;
   }
 

@@ -8,7 +8,7 @@ import { may } from "../../core/session.js";
 import { counted, countText } from "../../core/words.js";
 import { inputOf } from "../../parts/fields.js";
 import { icon } from "../../parts/icons.js";
-import { openDialog, perform } from "../../parts/overlays.js";
+import { openDialog, performs } from "../../parts/overlays.js";
 
 /** @typedef {import("../../core/api.js").Message} Message */
 
@@ -80,13 +80,13 @@ export class Selection {
     return html`<div class="card selection-bar row" role="group" aria-label="Selected schedules">
       <strong>${this.#allMatching ? "Every match" : countText(this.#names.size)} selected</strong>
       ${canWiden ? html`<button class="quiet busy toned" @click=${widen}>Select every match</button>` : nothing}
-      ${VERBS.map((verb) => html`<button @click=${() => this.#apply(verb)}>${icon(verb.icon)}${verb.title}</button>`)}
+      ${VERBS.map((verb) => html`<button @click=${this.#applies(verb)}>${icon(verb.icon)}${verb.title}</button>`)}
       <button class="quiet" aria-label="Clear the selection" @click=${() => this.clear()}>${icon("close")}</button>
     </div>`;
   }
 
-  /** @param {(typeof VERBS)[number]} verb */
-  #apply({ title, done, path }) {
+  /** A click handler. @param {(typeof VERBS)[number]} verb */
+  #applies({ title, done, path }) {
     const { namespace, query, labels } = this.#filters();
     const run = async () => {
       const { changed, unchanged, failures } = await act(
@@ -102,9 +102,10 @@ export class Selection {
       this.clear();
       return report;
     };
-    if (!this.#allMatching) return perform(run);
+    if (!this.#allMatching) return performs(run);
     const body = () =>
       html`<p>This reaches every schedule that the search matches and that you may edit, on all pages.</p>`;
-    return openDialog({ title: `${title} every match?`, body, action: `${title} them all`, run });
+    return () =>
+      openDialog({ title: `${title} every match?`, body, action: `${title} them all`, run });
   }
 }

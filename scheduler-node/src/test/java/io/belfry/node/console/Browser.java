@@ -17,7 +17,6 @@ import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.ImmutableCapabilities;
-import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.interactions.Actions;
@@ -121,11 +120,20 @@ final class Browser implements AutoCloseable {
     with(control(words), WebElement::click);
   }
 
-  /** Replaces what the field with this label holds. */
+  /** Pastes over what a field holds. Key by key, a stall would get half a value previewed. */
   void type(String label, String text) {
+    var script =
+        """
+        const [input, text] = arguments;
+        input.select();
+        document.execCommand("insertText", false, text);
+        """;
     with(
         field(label),
-        input -> input.sendKeys(Keys.chord(Keys.CONTROL, "a"), Keys.BACK_SPACE, text));
+        input -> {
+          input.click();
+          driver.executeScript(script, input, text);
+        });
   }
 
   void choose(String label, String option) {

@@ -12,12 +12,17 @@ import io.belfry.v1.Schedule;
 import io.belfry.v1.Timing;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.interactions.Actions;
 
@@ -256,11 +261,15 @@ class ConsoleIT {
   }
 
   @Test
-  void anUpdateLeavesFocusAndTypingAlone() {
+  void anUpdateWaitsForASelectionAndLeavesTypingAlone() {
     belfry.create(echo("lively").build());
     openAs("viewer", "schedules?q=live");
-    browser.press("/", Keys.END, Keys.ARROW_LEFT);
+    browser.driver.executeScript("getSelection().selectAllChildren(document.querySelector('td'))");
     belfry.update(echo("lively").label("news", "yes").build(), "labels");
+    browser.see("Updates wait for you");
+    assertThat(browser.texts("td .chip")).isEmpty();
+
+    browser.press("/", Keys.END, Keys.ARROW_LEFT);
     browser.see("news=yes");
     assertFocusOn("Search by name");
     assertThat(browser.find("Search by name").getDomProperty("selectionStart")).isEqualTo("3");
@@ -289,6 +298,41 @@ class ConsoleIT {
     assertThat(browser.takeComplaints()).singleElement().asString().contains("401");
     signIn("viewer");
     assertThat(browser.texts("h1")).containsExactly("Calendars");
+  }
+
+  @Test
+  void anEditOutlivesItsToken() {
+    belfry.create(echo("patient").build());
+    openAs("editor", "schedules/default/patient/edit");
+    browser.type("Payload", "typed before");
+    browser.driver.executeScript("sessionStorage.setItem('belfry-token', 'withdrawn')");
+    browser.click("Save changes");
+    browser.see("no longer accepted");
+    assertThat(browser.takeComplaints()).allMatch(complaint -> complaint.contains("401"));
+    signIn("editor");
+    browser.click("Save changes");
+    browser.see("Saved default/patient");
+    assertThat(belfry.get("patient").getPayload().toStringUtf8()).isEqualTo("typed before");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2027-03-28T01:59, Europe/Zurich",
+    "2027-03-28T02:30, Europe/Zurich",
+    "2027-10-31T02:30, Europe/Zurich",
+    "2027-10-31T03:00, Europe/Zurich",
+    "2027-04-04T01:45, Australia/Lord_Howe",
+    "2027-11-07T01:30, America/St_Johns",
+    "2027-01-01T00:00, GMT+8"
+  })
+  void aTypedTimeIsReadAsJavaReadsIt(LocalDateTime local, ZoneId zone) {
+    var script =
+        """
+        const [local, zone, done] = arguments;
+        import("/core/time.js").then((time) => done(time.fromWallClock(local, zone)));
+        """;
+    var read = (String) browser.driver.executeAsyncScript(script, local.toString(), zone.getId());
+    assertThat(Instant.parse(read)).isEqualTo(local.atZone(zone).toInstant());
   }
 
   @Test

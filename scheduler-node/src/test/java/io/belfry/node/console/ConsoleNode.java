@@ -2,6 +2,7 @@ package io.belfry.node.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
 import io.belfry.client.Belfry;
@@ -44,6 +45,8 @@ final class ConsoleNode implements AutoCloseable {
     console = URI.create("http://127.0.0.1:" + (node.port() + 1));
     var admin = Credentials.none().withToken(tokenOf("admin"));
     belfry = Belfry.connect(node.address(), Eventually.PATIENCE, admin);
+    // Until its index is built, history answers with an error, which the browser would log.
+    assertThat(belfry.history("nothing")).isEmpty();
     worker =
         Worker.builder()
             .server(node.address())
