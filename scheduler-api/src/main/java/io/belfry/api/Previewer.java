@@ -40,10 +40,10 @@ record Previewer(Owners owners, String defaultZone) {
     if (request.getName().isEmpty()) {
       throw new InvalidFieldException("timing", "give a timing, or the name of a schedule");
     }
+    var command = Requests.read(request.getName());
     if (request.hasCalendar()) {
       throw new InvalidFieldException("calendar", "needs a timing");
     }
-    var command = Requests.read(request.getName());
     IntFunction<Preview> coming =
         count ->
             owners
