@@ -108,6 +108,10 @@ final class Changes {
         Definitions.setsPaused(change, request.getUpdateMask())
             ? change.getPaused()
             : entry.cursor().getPaused();
+    if (!next.getSchedule().getTiming().equals(old.getSchedule().getTiming())) {
+      // It may have finished, and be back only for a redrive.
+      new AppliedSets(context).forget(entry.name());
+    }
     return change(command, entry, next, rate, paused, now);
   }
 

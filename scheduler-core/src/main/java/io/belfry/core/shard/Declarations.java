@@ -129,6 +129,9 @@ final class Declarations {
         if (entry == null || decision.outcome() == APPLY_OUTCOME_COMPLETED) {
           return decision;
         }
+        throw new Refusal(
+            Code.FAILED_PRECONDITION,
+            "it has finished, and its dead letters are being redriven; give it new times once those runs have ended");
       }
       return entry == null ? create() : update(entry);
     }

@@ -87,7 +87,9 @@ final class Definitions {
     // The default zone was settled at creation, whatever the cluster's is now.
     boolean keepZone =
         !old.getZoneGiven()
-            && (!replace || given.getTiming().getExpression().equals(previous.getExpression()));
+            && (!replace
+                || old.getDeclared()
+                || given.getTiming().getExpression().equals(previous.getExpression()));
     return resolve(stored, given, previous, keepZone ? previous.getZone() : defaultZone, now)
         .toBuilder()
         .setDeclared(old.getDeclared())

@@ -5,7 +5,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** What each namespace has in a shard. Other shards read it, to apply quotas for the cluster. */
 final class Namespaces {
@@ -92,10 +91,5 @@ final class Namespaces {
       use.shapes.remove(shape);
       charge(use, -(SHAPE_BYTES + shape.size()));
     }
-  }
-
-  /** For a stored value that replaces another. */
-  void charge(Use use, byte @Nullable [] old, byte @Nullable [] value) {
-    charge(use, (value == null ? 0 : value.length) - (old == null ? 0 : old.length));
   }
 }

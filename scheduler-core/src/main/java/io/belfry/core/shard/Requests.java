@@ -51,7 +51,8 @@ final class Requests {
     if (receipt == null) {
       String namespace = Names.namespaceOf(command.getName());
       if (command.getAction() != Action.ACTION_DELETE
-          && command.getAction() != Action.ACTION_DELETE_CALENDAR) {
+          && command.getAction() != Action.ACTION_DELETE_CALENDAR
+          && !command.getApply().getPrune()) {
         room.requireRequestId(
             command.getName(), countOf(namespace, now), table.size() + unwritten.size());
       }

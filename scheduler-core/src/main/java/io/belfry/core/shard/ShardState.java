@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * same whole values, so the order of keys never matters. For one thread at a time.
  */
 public final class ShardState {
+  /** With its key's string and its value's array. */
+  private static final int MAP_ENTRY_BYTES = 110;
+
   record Key(Kind kind, String id) {}
 
   final Namespaces namespaces = new Namespaces();
@@ -186,7 +189,11 @@ public final class ShardState {
 
   private byte @Nullable [] put(Map<String, byte[]> table, String id, byte @Nullable [] value) {
     byte[] old = value == null ? table.remove(id) : table.put(id, value);
-    namespaces.charge(namespaces.of(id), old, value);
+    namespaces.charge(namespaces.of(id), heapOf(id, value) - heapOf(id, old));
     return old;
+  }
+
+  private static int heapOf(String id, byte @Nullable [] value) {
+    return value == null ? 0 : MAP_ENTRY_BYTES + id.length() + value.length;
   }
 }

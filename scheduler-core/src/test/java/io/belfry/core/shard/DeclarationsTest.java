@@ -265,6 +265,65 @@ class DeclarationsTest {
     assertThat(shard.firings).hasSize(2);
   }
 
+  @Test
+  void moreTimesWaitForTheEndOfARedrive() {
+    var once = toHandler("every 1h", policies().setMaxAttempts(1)).setKeepCompleted(Durations.ZERO);
+    once.getTimingBuilder().setCount(1);
+    apply(once);
+    shard.run(ofHours(1));
+    shard.endLast(Outcome.OUTCOME_FAILED);
+    shard.accepted(Command.newBuilder().setName(NAME).setRedrive(""));
+    once.getTimingBuilder().setCount(2);
+
+    assertThat(shard.refused(command(once, inSet("git")), Code.FAILED_PRECONDITION))
+        .contains("redriven");
+    shard.endLast(Outcome.OUTCOME_SUCCEEDED);
+    shard.run(ofMinutes(1));
+    assertThat(apply(once)).isEqualTo(APPLY_OUTCOME_CREATED);
+    shard.run(ofHours(1));
+    shard.endLast(Outcome.OUTCOME_SUCCEEDED);
+    shard.run(ofDays(1));
+    assertThat(shard.dueSeconds()).containsExactly(3600, 3600, 7200);
+  }
+
+  @Test
+  void aNewExpressionKeepsTheZoneThatWasTheDefault() {
+    apply(toTopic("daily at 04:17"));
+    shard.defaultZone = "Asia/Tokyo";
+    shard.failOver();
+
+    apply(toTopic("daily at 05:00"));
+
+    assertThat(shard.get().getTiming().getZone()).isEqualTo("UTC");
+  }
+
+  @Test
+  void finishedSchedulesCountAgainstTheMemoryUntilTheyArePruned() {
+    apply(toTopic("in 1h").setKeepCompleted(Durations.ZERO));
+    shard.run(ofHours(2));
+    assertThat(shard.state.scheduleCount()).isZero();
+    assertThat(shard.state.namespaces.bytes()).isGreaterThan(150);
+
+    apply(toTopic(""), inSet("git").setPrune(true));
+
+    assertThat(shard.state.namespaces.bytes()).isZero();
+  }
+
+  @Test
+  void aPruneIsNeverRefusedForAQuota() {
+    var small = new SteppedShard(1 << 20, Long.MAX_VALUE, Long.MAX_VALUE);
+    small.accepted(command(toTopic("@daily"), inSet("git")));
+    for (int i = 0; i < 3_000; i++) {
+      small.execute(SteppedShard.action(Action.ACTION_PAUSE).setRequestId("p" + i));
+    }
+    small.refused(
+        SteppedShard.action(Action.ACTION_RESUME).setRequestId("r"), Code.RESOURCE_EXHAUSTED);
+
+    small.accepted(command(toTopic(""), inSet("git").setPrune(true)).setRequestId("prune"));
+
+    assertThat(small.state.scheduleCount()).isZero();
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {1, 8})
   void aHigherCountGoesOnAlongTheSameGridWhetherOrNotItWasRemoved(int days) {

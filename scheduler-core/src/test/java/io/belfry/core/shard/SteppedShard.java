@@ -65,6 +65,7 @@ final class SteppedShard {
         }
       };
   private final Quotas quotas;
+  String defaultZone = "UTC";
   ShardState state;
   private Shard shard;
   private long inboxOffset;
@@ -132,7 +133,7 @@ final class SteppedShard {
   }
 
   private Shard.Settings settings() {
-    return new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), "UTC", "2027a", quotas);
+    return new Shard.Settings(0, 1, name -> 0, new Topics("belfry"), defaultZone, "2027a", quotas);
   }
 
   /** Where a load starts. */

@@ -36,11 +36,14 @@ public final class TrialTransaction {
     try {
       producer.initTransactions();
       producer.beginTransaction();
-      // No events, should anyone read what is not committed.
-      producer
-          .send(new ProducerRecord<>(cluster.names().history(), 0, null, new byte[0]))
-          .get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
-      producer.abortTransaction();
+      try {
+        // No events, should anyone read what is not committed.
+        producer
+            .send(new ProducerRecord<>(cluster.names().history(), 0, null, new byte[0]))
+            .get(PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+      } finally {
+        producer.abortTransaction();
+      }
     } catch (InterruptedException e) {
       throw new InterruptException(e);
     } catch (KafkaException | ExecutionException | TimeoutException e) {
