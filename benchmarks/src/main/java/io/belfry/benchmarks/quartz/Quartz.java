@@ -46,8 +46,9 @@ public final class Quartz implements Peer {
           .create("job-1", Instant.now().plus(Duration.ofHours(8)), Repeat.DAILY);
       for (String table : List.of("qrtz_triggers", "qrtz_cron_triggers")) {
         Postgres.execute(database, COPY.formatted(table, table, count));
+        // Without statistics, each check of a foreign key reads the whole table.
+        Postgres.execute(database, "analyze");
       }
-      Postgres.execute(database, "analyze");
     }
   }
 

@@ -39,6 +39,9 @@ public record Creates(int size, Duration length, int warmUps, int runs) {
 
     /** How many schedules it holds. */
     long count() throws Exception;
+
+    /** Called between rounds, off the clock. */
+    default void settle() throws Exception {}
   }
 
   private record Run(double perSecond, Cost cost) {}
@@ -101,6 +104,7 @@ public record Creates(int size, Duration length, int warmUps, int runs) {
           measured.computeIfAbsent(callers, key -> new ArrayList<>()).add(run);
         }
       }
+      subject.settle();
     }
     Waits.forCount("schedules", created, Duration.ofMillis(200), subject::count);
     BenchmarkFailure.checkCount("schedules", created, subject.count());

@@ -120,6 +120,11 @@ public final class SqlSystem {
       }
 
       @Override
+      public void settle() throws SQLException {
+        Postgres.execute(database, "analyze");
+      }
+
+      @Override
       public long count() throws SQLException {
         return rows("select 1 from " + peer.table());
       }
