@@ -158,9 +158,11 @@ final class ImportCommands {
 
   private static void print(Imported imported, Terminal terminal) {
     int leftOut = imported.report().leftOutCount();
-    // After a `crontab -l` that failed, an empty file would let `apply --prune` delete everything.
-    if (imported.schedules().isEmpty() && leftOut == 0) {
-      throw new BadInput("the input holds no jobs");
+    List<String> report = imported.report().lines();
+    // A file with no schedules would let `apply --prune` delete everything.
+    if (imported.schedules().isEmpty()) {
+      report.forEach(terminal::note);
+      throw new BadInput("the input holds no jobs" + (leftOut == 0 ? "" : " that can be imported"));
     }
     String summary =
         "Imported %s, and left out %s."
@@ -169,7 +171,6 @@ final class ImportCommands {
     writer.schedules(imported.schedules());
     terminal.line("");
     writer.comment(summary);
-    List<String> report = imported.report().lines();
     if (report.stream().mapToLong(String::length).sum() <= MAX_COMMENT_CHARACTERS) {
       report.forEach(writer::comment);
     } else {

@@ -3,12 +3,7 @@ package io.belfry.node.importers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
 import com.google.common.hash.Hashing;
-import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
 
 /**
  * The last field of a crontab's line.
@@ -17,13 +12,6 @@ import java.util.regex.Pattern;
  * @param input its standard input
  */
 record CronCommand(String script, String input) {
-  private static final Pattern QUOTED = Pattern.compile("'[^']*+'|\"[^\"]*+\"|\\\\.");
-  private static final Splitter STEPS = Splitter.on(CharMatcher.anyOf(";&|(){}`"));
-  private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
-  private static final Set<String> PREPARATIONS =
-      Set.of("cd", "test", "[", "[[", "if", "sleep", ".", "source", "export", "command", "umask");
-  private static final Pattern RUNS_NEXT_WORD =
-      Pattern.compile("then|exec|env|nice|nohup|(ba|z)?sh|node|perl|ruby|(php|python)[\\d.]*");
   private static final int MAX_PROGRAM_LENGTH = 40;
 
   /**
@@ -59,30 +47,8 @@ record CronCommand(String script, String input) {
   /** The program and a hash, so that the name does not depend on the crontab's other lines. */
   String name(String user) {
     String hash = Hashing.sha256().hashString(user + "\n" + script, UTF_8).toString();
-    return Ascii.truncate(NameTable.clean(program()), MAX_PROGRAM_LENGTH, "")
+    return Ascii.truncate(NameTable.clean(ShellProgram.of(script)), MAX_PROGRAM_LENGTH, "")
         + "-"
         + hash.substring(0, 8);
-  }
-
-  /** A guess at what does the work. It takes no argument or value, since those may be secret. */
-  private String program() {
-    for (String step : STEPS.split(QUOTED.matcher(script).replaceAll(""))) {
-      List<String> words =
-          WORDS
-              .splitToStream(step)
-              .filter(word -> !word.contains("="))
-              .map(word -> word.substring(word.lastIndexOf('/') + 1))
-              .toList();
-      int at = 0;
-      while (at + 1 < words.size()
-          && RUNS_NEXT_WORD.matcher(words.get(at)).matches()
-          && !words.get(at + 1).startsWith("-")) {
-        at++;
-      }
-      if (!words.isEmpty() && !PREPARATIONS.contains(words.get(at))) {
-        return words.get(at);
-      }
-    }
-    return "";
   }
 }

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
  * A job of a crontab, taken apart.
  *
  * @param times a macro, or five fields
- * @param user empty in a user's own crontab
+ * @param user empty if neither the line nor its file names one
  * @param flags the letters of the options before the command, as in cronie and OpenBSD
  */
 record CronLine(List<String> times, String user, String flags, CronCommand command) {
@@ -35,7 +35,8 @@ record CronLine(List<String> times, String user, String flags, CronCommand comma
   private static final int[] HIGHEST = {59, 23, 31, 12, 6};
 
   /** Throws {@link InvalidFieldException} if the line lacks a part. */
-  static CronLine parse(String line, boolean system) {
+  static CronLine parse(String line, CrontabFile file) {
+    boolean system = file.system();
     // In cronie, a leading minus keeps the job out of the system's log.
     String text = line.startsWith("-") ? line.substring(1) : line;
     int timeFields = text.startsWith("@") ? 1 : 5;
@@ -54,12 +55,12 @@ record CronLine(List<String> times, String user, String flags, CronCommand comma
           "expected NAME=value, or five time fields%s and a command on one line"
               .formatted(system ? ", a user" : ""));
     }
-    String user = system ? parts.get(timeFields) : "";
+    String user = system ? parts.get(timeFields) : file.owner();
     String command = parts.get(count - 1);
     if (parts.get(timeFields).startsWith("*") || parts.get(timeFields).startsWith("?")) {
       throw bad("has a time field too many; cron has five, and no seconds");
     }
-    if (system && !USER.matcher(user).matches()) {
+    if (system && !isUser(user)) {
       throw bad("expected a user's name after the times; a user's own crontab takes no --system");
     }
     if (!system && (command.startsWith("root ") || command.startsWith("root\t"))) {
@@ -72,6 +73,10 @@ record CronLine(List<String> times, String user, String flags, CronCommand comma
         user,
         command.substring(0, start),
         CronCommand.parse(command.substring(start)));
+  }
+
+  static boolean isUser(String name) {
+    return USER.matcher(name).matches();
   }
 
   boolean isRandom() {

@@ -23,6 +23,7 @@ public final class CronWorker {
 
   private final Path file;
   private final String user;
+  private final String runAs;
   private final String namespace;
   private final String queue;
   private final Map<String, String> namesByDefinition = new LinkedHashMap<>();
@@ -30,10 +31,11 @@ public final class CronWorker {
   private final StringBuilder handlers = new StringBuilder();
   private int jobs;
 
-  /** The user is empty if the crontab does not name one. */
-  CronWorker(Path file, String user, String namespace, String queue) {
+  /** The user is empty if the crontab does not name one; {@code runAs} is for people. */
+  CronWorker(Path file, String user, String runAs, String namespace, String queue) {
     this.file = file;
     this.user = user;
+    this.runAs = runAs;
     this.namespace = namespace;
     this.queue = queue;
   }
@@ -83,8 +85,7 @@ public final class CronWorker {
   }
 
   private String howToRun() {
-    return "As %s: belfry worker --config %s"
-        .formatted(user.isEmpty() ? "the crontab's owner" : user, file);
+    return "As %s: belfry worker --config %s".formatted(runAs, file);
   }
 
   String text() {

@@ -27,17 +27,22 @@ public final class Crontabs {
   /** Each handler repeats its variables, so a small crontab could fill a disk. */
   private static final long MAX_CONFIGURATION_CHARACTERS = 100_000_000;
 
+  /** As whom jobs run: a user or, if that is empty, whoever owns one crontab. */
+  private record Account(String user, String crontab) {}
+
   private final Options options;
   private final Path workerFile;
+  private final boolean severalAnonymous;
   private final Imported imported;
   private final Problems problems = new Problems();
   private final NameTable names = new NameTable();
   private final NameTable queues = new NameTable();
   private final List<CronWorker> workers = new ArrayList<>();
-  private final Map<String, CronWorker> latestWorkers = new HashMap<>();
+  private final Map<Account, CronWorker> latestWorkers = new HashMap<>();
   private long configurationCharacters;
 
-  private Crontabs(Options options, Path workerFile) {
+  private Crontabs(Options options, Path workerFile, boolean severalAnonymous) {
+    this.severalAnonymous = severalAnonymous;
     this.options = options;
     this.workerFile = workerFile;
     this.imported = new Imported("crontab", options);
@@ -50,8 +55,10 @@ public final class Crontabs {
    * @param workerFile where the worker's configuration is to go
    */
   public static Crontabs read(List<Path> files, boolean system, Path workerFile, Options options) {
-    var crontabs = new Crontabs(options, workerFile);
-    files.forEach(file -> crontabs.read(file, system || isSystemCrontab(file)));
+    List<CrontabFile> found = files.stream().map(file -> CrontabFile.of(file, system)).toList();
+    long anonymous = found.stream().filter(CrontabFile::isAnonymous).count();
+    var crontabs = new Crontabs(options, workerFile, anonymous > 1);
+    found.forEach(crontabs::read);
     crontabs.problems.throwIfAny();
     crontabs.workers().forEach(worker -> worker.addTo(crontabs.imported.report()));
     return crontabs;
@@ -66,22 +73,23 @@ public final class Crontabs {
     return workers;
   }
 
-  private static boolean isSystemCrontab(Path file) {
-    Path path = file.toAbsolutePath().normalize();
-    return path.endsWith("etc/crontab") || path.resolveSibling("").endsWith("cron.d");
-  }
-
-  private void read(Path file, boolean system) {
+  private void read(CrontabFile file) {
+    if (file.readBy() == CrontabFile.ReadBy.NONE) {
+      imported
+          .report()
+          .leftOut(file.path(), "Cron ignores hidden files, backups and packages' leftovers.");
+      return;
+    }
     var variables = new CronVariables(imported.report());
     var comments = new ArrayList<String>();
     ImportFiles.forEachLine(
-        file,
+        file.path(),
         (text, line) -> {
           if (text.startsWith("#")) {
             comments.add(text.substring(1).strip());
             return;
           }
-          problems.during(() -> readLine(text, line, system, variables, comments));
+          problems.during(() -> readLine(text, line, file, variables, comments));
           comments.clear();
           if (configurationCharacters > MAX_CONFIGURATION_CHARACTERS) {
             throw line.bad("the jobs, each with its variables, pass the limit of 100 MB");
@@ -92,7 +100,7 @@ public final class Crontabs {
   private void readLine(
       String text,
       Place.Line line,
-      boolean system,
+      CrontabFile file,
       CronVariables variables,
       List<String> comments) {
     if (text.length() > MAX_LINE_LENGTH) {
@@ -105,13 +113,18 @@ public final class Crontabs {
       return;
     }
     try {
-      add(CronLine.parse(text, system), line, variables, List.copyOf(comments));
+      add(CronLine.parse(text, file), file, line, variables, List.copyOf(comments));
     } catch (InvalidFieldException e) {
       throw line.bad(e.reason());
     }
   }
 
-  private void add(CronLine job, Place.Line line, CronVariables variables, List<String> comments) {
+  private void add(
+      CronLine job,
+      CrontabFile file,
+      Place.Line line,
+      CronVariables variables,
+      List<String> comments) {
     String name = job.command().name(job.user());
     if (job.times().contains(CronLine.REBOOT)) {
       imported
@@ -120,7 +133,10 @@ public final class Crontabs {
       return;
     }
     Timing timing = timing(job, name, line, variables);
-    CronWorker worker = workerOf(job.user());
+    CronWorker worker =
+        workerOf(
+            new Account(
+                job.user(), file.isAnonymous() && severalAnonymous ? file.path().toString() : ""));
     int before = worker.characters();
     String handler = worker.add(name, job.command().script(), variables.environment(), comments);
     configurationCharacters += worker.characters() - before;
@@ -138,6 +154,14 @@ public final class Crontabs {
         .setMissed(MISSED_POLICY_SKIP)
         .setOverlap(job.flags().contains("s") ? OVERLAP_POLICY_SKIP : OVERLAP_POLICY_ALLOW)
         .setAtMostOnce(true);
+    if (file.readBy() == CrontabFile.ReadBy.NOT_DEBIAN) {
+      schedule.setPaused(true);
+      imported
+          .report()
+          .note(
+              file.path(),
+              "Its jobs are paused: Debian's cron ignores a file of this name, though cronie runs it.");
+    }
     imported.add(schedule);
   }
 
@@ -164,23 +188,36 @@ public final class Crontabs {
     }
   }
 
-  private CronWorker workerOf(String user) {
-    CronWorker worker = latestWorkers.get(user);
+  private CronWorker workerOf(Account account) {
+    CronWorker worker = latestWorkers.get(account);
     if (worker == null || worker.isFull()) {
-      worker = newWorker(user);
-      latestWorkers.put(user, worker);
+      worker = newWorker(account);
+      latestWorkers.put(account, worker);
       workers.add(worker);
     }
     return worker;
   }
 
-  /** Its queue and its file get the same ending: any user's name, and a number if that is taken. */
-  private CronWorker newWorker(String user) {
-    String label = Ascii.truncate(Ascii.toLowerCase(user).replaceAll("[^a-z0-9]", "-"), 24, "");
-    String queue = queues.take(options.queue() + (user.isEmpty() ? "" : "-" + label));
+  /**
+   * Its queue and its file get the same ending: any user's or crontab's name, and a number if that
+   * is taken.
+   */
+  private CronWorker newWorker(Account account) {
+    String user = account.user();
+    String crontab = account.crontab();
+    String name = user.isEmpty() ? String.valueOf(Path.of(crontab).getFileName()) : user;
+    String label = Ascii.truncate(Ascii.toLowerCase(name).replaceAll("[^a-z0-9]", "-"), 24, "");
+    String queue =
+        queues.take(options.queue() + (label.replace("-", "").isEmpty() ? "" : "-" + label));
     String ending = queue.substring(options.queue().length());
     String file =
         String.valueOf(workerFile.getFileName()).replaceFirst("(\\.[^.]*)?$", ending + "$1");
-    return new CronWorker(workerFile.resolveSibling(file), user, options.namespace(), queue);
+    String owner = crontab.isEmpty() ? "the crontab's owner" : "the owner of " + crontab;
+    return new CronWorker(
+        workerFile.resolveSibling(file),
+        user,
+        user.isEmpty() ? owner : user,
+        options.namespace(),
+        queue);
   }
 }

@@ -180,12 +180,17 @@ class CronJobsTest {
   @Test
   void readsFoldersAndStandardInput() {
     Import.write(folder.resolve("app/a.yml"), cronJob("a", "schedule: '@daily'"));
+    Import.write(
+        folder.resolve("app/b.json"),
+        """
+        {"kind": "CronJob", "metadata": {"name": "b"}, "spec": {"schedule": "@daily"}}
+        """);
     InputStream own = System.in;
     System.setIn(new ByteArrayInputStream(FROM_KUBECTL.getBytes(UTF_8)));
     try {
       assertThat(Import.of(Import.run("kubernetes", folder, "-", "--zone=UTC")).schedules())
           .map(Schedule::getName)
-          .containsExactly("default/a", "billing/invoices");
+          .containsExactly("default/a", "default/b", "billing/invoices");
     } finally {
       System.setIn(own);
     }

@@ -19,6 +19,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +124,20 @@ class CrontabTest {
           cd / && run-parts --report /etc/cron.hourly        → run-parts
           test -x /usr/sbin/anacron || { cd / && tidy; }     → tidy
           PGPASSWORD='a secret' /usr/bin/php8.2 /srv/Übung.php → Ubung.php
+          "$HOME/bin/notify" s3cr3t → notify
+          ${HOME}/bin/notify s3cr3t → notify
+          sh '/opt/notify' s3cr3t → notify
+          "$NOTIFY" s3cr3t → job
+          '' s3cr3t → job
+          /opt/a=b/notify s3cr3t → job
+          KEY=${KEY:-s3cr3t} notify → notify
+          KEYS=(s3cr3t b) notify → job
+          test "a\\"; s3cr3t" && notify → notify
+          test "$(echo "; s3cr3t ")" && notify → job
+          [[ -f a || s3cr3t ]] 2>&1 && notify → notify
+          sleep $((RANDOM / 60)); nice env A=1 notify → notify
+          cd / # then; s3cr3t → job
+          python3 "-c" s3cr3t → python3
           "$HOME/bin/報告"                                   → job
           """)
   void isNamedAfterItsProgram(String script, String program) {
@@ -243,6 +258,54 @@ class CrontabTest {
       assertThat(run(path, text, List.of(flags).subList(0, path.equals("copy") ? 3 : 2).toArray()))
           .isEqualTo(result.outcome());
     }
+  }
+
+  private Import all(String text, String... paths) {
+    Object[] files =
+        Stream.of(paths).map(path -> Import.write(folder.resolve(path), text)).toArray();
+    Object[] command = {"crontab", "--zone=UTC", "--worker-config", folder.resolve("worker.yaml")};
+    return Import.of(Import.run(ObjectArrays.concat(command, files, Object.class)));
+  }
+
+  @Test
+  void usersCrontabsNeverShareAWorker() {
+    Import result =
+        all("@daily tidy", "spool/cron/crontabs/ann", "spool/cron/root", "a/ann", "a/bo", "b/bo");
+
+    assertThat(result.schedules())
+        .extracting(schedule -> schedule.getHandler().getQueue())
+        .containsExactly("cron-ann", "cron-root", "cron-ann-2", "cron-bo", "cron-bo-2");
+    assertThat(folder.resolve("worker-ann.yaml")).content().contains("As ann:", "LOGNAME: ann");
+    assertThat(folder.resolve("worker-bo-2.yaml"))
+        .content()
+        .contains("As the owner of " + folder.resolve("b/bo"))
+        .doesNotContain("LOGNAME");
+  }
+
+  @Test
+  void filesThatCronIgnoresDoNotFire() {
+    Import result =
+        all(
+            "@daily root tidy",
+            "cron.d/a",
+            "cron.d/a~",
+            "cron.d/a.rpmsave",
+            "cron.d/a.dpkg-old",
+            "cron.d/a.cron");
+
+    assertThat(result.schedules()).extracting(Schedule::getPaused).containsExactly(false, true);
+    result.noted("a.cron", "paused");
+    List.of("a~", "a.rpmsave", "a.dpkg-old").forEach(file -> result.leftOut(file, "Cron ignores"));
+  }
+
+  @Test
+  void writesNothingIfEveryJobIsLeftOut() {
+    Outcome outcome = run("tab", "@reboot start", "--zone=UTC");
+
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.err()).contains("@reboot", "tab:1", "no jobs that can be imported");
+    assertThat(folder.resolve("worker.yaml")).doesNotExist();
   }
 
   @Test

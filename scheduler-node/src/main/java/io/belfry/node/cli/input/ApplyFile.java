@@ -64,6 +64,7 @@ public final class ApplyFile {
   private final long maxBytes = Math.min(4L << 30, Runtime.getRuntime().maxMemory() / 2);
 
   private long bytes;
+  private long itemsRead;
 
   private ApplyFile(Supplier<String> defaultZone, Consumer<String> warnings, Runnable progress) {
     this.defaultZone = defaultZone;
@@ -152,7 +153,7 @@ public final class ApplyFile {
    */
   private void readAll(Path path, Set<Path> seen) {
     boolean any = false;
-    for (Path file : InputFiles.yamlFiles(path)) {
+    for (Path file : InputFiles.filesIn(path, List.of(".yaml", ".yml"))) {
       any |=
           !seen.add(file.toAbsolutePath().normalize())
               || InputFiles.read(file, in -> readFile(file, in));
@@ -164,8 +165,11 @@ public final class ApplyFile {
 
   private boolean readFile(Path file, InputStream in) throws IOException {
     var yaml = new YamlFile(InputFiles.nameOf(file), in);
-    boolean any = yaml.forEachDocument(() -> readDocument(yaml));
-    if (!any && file.toFile().length() == 0) {
+    long itemsBefore = itemsRead;
+    var explicitlyEmpty = new ArrayList<Boolean>();
+    boolean any = yaml.forEachDocument(() -> readDocument(yaml, explicitlyEmpty::add));
+    boolean meantEmpty = !explicitlyEmpty.isEmpty() && !explicitlyEmpty.contains(false);
+    if (any ? itemsRead == itemsBefore && !meantEmpty : file.toFile().length() == 0) {
       throw empty(file);
     }
     return any;
@@ -176,14 +180,17 @@ public final class ApplyFile {
         InputFiles.nameOf(path) + ": is empty; to declare nothing, write \"schedules: []\"");
   }
 
-  private void readDocument(YamlFile yaml) {
+  /** Tells of each section whether it is written as {@code []}. */
+  private void readDocument(YamlFile yaml, Consumer<Boolean> explicitlyEmpty) {
     yaml.forEachKey(
         "\"schedules:\", \"calendars:\" or \"queues:\" at the top",
         (section, line) -> {
           List<Key> keys = SECTIONS.get(section);
           if (keys != null) {
-            yaml.forEachMapping(
-                section + ", each starting with \"- name: ...\"", item -> add(section, keys, item));
+            explicitlyEmpty.accept(
+                yaml.forEachMapping(
+                    section + ", each starting with \"- name: ...\"",
+                    item -> add(section, keys, item)));
           } else if (section.startsWith(IGNORED_PREFIX)) {
             yaml.readValue();
           } else {
@@ -193,8 +200,9 @@ public final class ApplyFile {
   }
 
   private void add(String section, List<Key> keys, Value.Mapping item) {
+    itemsRead++;
     try {
-      Values values = Values.of(item, keys);
+      Values values = Values.literal(item, keys);
       switch (section) {
         case "schedules" -> addSchedule(values, item.place());
         case "calendars" -> addCalendar(values, item.place());

@@ -2,6 +2,7 @@ package io.belfry.node.cli.input;
 
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
@@ -32,7 +33,8 @@ public final class ImportFiles {
    * items if they are lists. Only one resource is in memory at a time.
    */
   public static void forEachResource(Path path, Consumer<Field> action) {
-    InputFiles.yamlFiles(path).forEach(file -> readResources(file, action));
+    InputFiles.filesIn(path, List.of(".yaml", ".yml", ".json"))
+        .forEach(file -> readResources(file, action));
   }
 
   private static void readResources(Path file, Consumer<Field> action) {

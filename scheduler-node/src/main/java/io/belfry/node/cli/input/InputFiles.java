@@ -1,5 +1,6 @@
 package io.belfry.node.cli.input;
 
+import com.google.common.base.Ascii;
 import com.google.common.io.CharStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -17,13 +18,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Opens the files that a user names, and says in one line why one cannot be read. */
 final class InputFiles {
-  private static final Pattern YAML_NAME = Pattern.compile("(?i)\\.ya?ml$");
-
   private InputFiles() {}
 
   /** Makes something of a file's content. */
@@ -47,10 +45,10 @@ final class InputFiles {
   }
 
   /**
-   * The path itself or, for a folder, the YAML files at any depth in it, by name. Hidden files and
-   * folders are left out, such as those behind a mounted ConfigMap.
+   * The path itself or, for a folder, the files with these endings at any depth in it, by name.
+   * Hidden files and folders are left out, such as those behind a mounted ConfigMap.
    */
-  static List<Path> yamlFiles(Path path) {
+  static List<Path> filesIn(Path path, List<String> endings) {
     if (isStandardInput(path) || !Files.isDirectory(path)) {
       return List.of(path);
     }
@@ -70,7 +68,8 @@ final class InputFiles {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              if (!isHidden(file) && YAML_NAME.matcher(file.toString()).find()) {
+              String name = Ascii.toLowerCase(file.toString());
+              if (!isHidden(file) && endings.stream().anyMatch(name::endsWith)) {
                 found.add(file);
               }
               return FileVisitResult.CONTINUE;
@@ -82,7 +81,7 @@ final class InputFiles {
       throw new BadInput(path + ": cannot be read: " + e.getMessage());
     }
     if (found.isEmpty()) {
-      throw new BadInput(path + ": has no .yaml or .yml file");
+      throw new BadInput(path + ": has no " + String.join(" or ", endings) + " file");
     }
     return List.copyOf(found);
   }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /** The values that a user gave for some keys. A getter throws {@link BadInput} for a wrong one. */
@@ -27,13 +28,30 @@ public final class Values {
 
   /** The entries of a file's mapping, all of which must be among the keys. */
   static Values of(Value.Mapping mapping, Collection<Key> keys) {
+    return of(mapping, keys, (key, value) -> Value.isNull(value));
+  }
+
+  /** As {@link #of}, but {@code null} and {@code ~} are text wherever a key takes text. */
+  static Values literal(Value.Mapping mapping, Collection<Key> keys) {
+    return of(
+        mapping,
+        keys,
+        (key, value) ->
+            Value.isNull(value)
+                && (key.shape() == Key.Shape.SWITCH
+                    || key.shape() == Key.Shape.PAIRS
+                    || textOf(key, value).isEmpty()));
+  }
+
+  private static Values of(
+      Value.Mapping mapping, Collection<Key> keys, BiPredicate<Key, Value> isLeftOut) {
     var result = new Values(mapping.place());
     mapping
         .entries()
         .forEach(
             (name, entry) -> {
               Key key = find(keys, name, entry.line());
-              if (!Value.isNull(entry.value())
+              if (!isLeftOut.test(key, entry.value())
                   && result.values.put(key.name(), entry.value()) != null) {
                 throw entry
                     .line()

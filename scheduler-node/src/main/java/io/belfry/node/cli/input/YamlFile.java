@@ -115,22 +115,24 @@ final class YamlFile {
         });
   }
 
-  /** Reads a list of mappings item by item. */
-  void forEachMapping(String expected, Consumer<Value.Mapping> action) {
+  /** Reads a list of mappings item by item. Returns whether it was written as {@code []}. */
+  boolean forEachMapping(String expected, Consumer<Value.Mapping> action) {
     if (skipNull()) {
-      return;
+      return false;
     }
     Event start = parser.getEvent();
     refuseNonBreakingSpace(start);
     if (!start.is(Event.ID.SequenceStart)) {
       throw lineOf(start).bad("expected a list of " + expected);
     }
+    boolean empty = parser.checkEvent(Event.ID.SequenceEnd);
     while (!parser.checkEvent(Event.ID.SequenceEnd)) {
       if (!skipNull()) {
         action.accept(readMapping(expected));
       }
     }
     parser.getEvent();
+    return empty;
   }
 
   Value.Mapping readMapping(String expected) {

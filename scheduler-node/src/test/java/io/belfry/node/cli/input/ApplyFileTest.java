@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.google.protobuf.util.Timestamps;
 import io.belfry.client.Belfry;
 import io.belfry.client.When;
+import io.belfry.node.cli.output.ApplyWriter;
 import io.belfry.v1.MissedPolicy;
 import io.belfry.v1.OverlapPolicy;
 import io.belfry.v1.Policies;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 public class ApplyFileTest {
   /** Every key but those that name other files. */
@@ -278,6 +280,39 @@ public class ApplyFileTest {
     assertThatThrownBy(() -> read("```yaml\n" + PLAIN)).hasMessageContaining("Markdown fence");
     assertThatThrownBy(() -> read("schedules:\n- name:\u00A0a"))
         .hasMessageContaining(":2: holds a non-breaking space");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "schedules:",
+        "schedules: ~",
+        "schedules:\n-",
+        "{}",
+        "x-a: []",
+        "queues: []\nschedules:"
+      })
+  void onlyAnExplicitListDeclaresNothing(String yaml) throws IOException {
+    assertThat(read("schedules: []").schedules()).isEmpty();
+    assertThatThrownBy(() -> read(yaml)).hasMessageContaining("f.yaml: is empty");
+
+    Files.writeString(folder.resolve("a.yaml"), PLAIN);
+    assertThatThrownBy(() -> ApplyFile.read(List.of(folder), () -> "UTC", warning -> {}))
+        .hasMessageContaining("f.yaml: is empty");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "NULL", "~"})
+  void yamlsWordsForNothingAreTextAndComeBack(String word) throws IOException {
+    Schedule schedule =
+        only("when: never, zone: , payload: W, headers: {a: W}, labels: {b: W}".replace("W", word));
+
+    assertThat(schedule.getPayload().toStringUtf8()).isEqualTo(word);
+    assertThat(schedule.getHeadersMap()).isEqualTo(Map.of("a", word));
+    assertThat(schedule.getLabelsMap()).isEqualTo(Map.of("b", word));
+    var lines = new ArrayList<String>();
+    new ApplyWriter(lines::add).schedules(List.of(schedule));
+    assertThat(read(String.join("\n", lines)).schedules()).containsExactly(schedule);
   }
 
   @Test
