@@ -29,6 +29,9 @@ public record Shape(
     return List.of(
         "-Xmx" + heap,
         "-XX:+UseG1GC",
+        "-XX:InlineSmallCode=1000",
+        "-XX:FreqInlineSize=120",
+        "-XX:MaxInlineLevel=8",
         "-XX:MaxTenuringThreshold=1",
         "-XX:+UseTransparentHugePages");
   }
