@@ -183,7 +183,13 @@ class CronJobsTest {
     Import.write(
         folder.resolve("app/b.json"),
         """
-        {"kind": "CronJob", "metadata": {"name": "b"}, "spec": {"schedule": "@daily"}}
+        {
+        \t"kind": "CronJob",
+        \t"metadata": {"name": "b"},
+        \t"spec": {
+        \t\t"schedule": "@daily"
+        \t}
+        }
         """);
     InputStream own = System.in;
     System.setIn(new ByteArrayInputStream(FROM_KUBECTL.getBytes(UTF_8)));

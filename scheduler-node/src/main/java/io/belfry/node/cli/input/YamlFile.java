@@ -3,6 +3,7 @@ package io.belfry.node.cli.input;
 import static io.belfry.wire.InvalidFieldException.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ascii;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -44,7 +45,9 @@ final class YamlFile {
     var options = new LoaderOptions();
     options.setCodePointLimit(Integer.MAX_VALUE);
     this.name = name;
-    this.limits = new YamlLimits(name, new UnicodeReader(in));
+    var decoded = new UnicodeReader(in);
+    boolean isJson = Ascii.toLowerCase(name).endsWith(".json");
+    this.limits = new YamlLimits(name, isJson ? new TabsAsSpaces(decoded) : decoded);
     this.text = new StreamReader(limits);
     this.parser = new ParserImpl(text, options);
   }
