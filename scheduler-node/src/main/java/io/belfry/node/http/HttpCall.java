@@ -69,6 +69,9 @@ final class HttpCall<Q, A> extends ServerCall<Q, A> implements Exchange.Observer
             }
           }
           service = method.getServerCallHandler().startCall(this, headers);
+          if (reader.refuses(exchange.request.announcedBytes())) {
+            throw RequestReader.unwantedBody();
+          }
           ticket.expect(exchange.request.announcedBytes());
           exchange.readBody();
         });
@@ -76,7 +79,11 @@ final class HttpCall<Q, A> extends ServerCall<Q, A> implements Exchange.Observer
 
   @Override
   public void bodyGrew(int bytes) {
-    ticket.inboundWireSize(bytes);
+    if (reader.refuses(bytes)) {
+      refuse(RequestReader.unwantedBody());
+    } else {
+      ticket.inboundWireSize(bytes);
+    }
   }
 
   @Override
@@ -182,14 +189,18 @@ final class HttpCall<Q, A> extends ServerCall<Q, A> implements Exchange.Observer
     }
   }
 
+  private void refuse(InvalidFieldException fault) {
+    StatusRuntimeException refusal = StatusProto.toStatusRuntimeException(fault.toStatus());
+    close(refusal.getStatus(), requireNonNull(refusal.getTrailers()));
+  }
+
   private void run(Runnable step) {
     inOrder.execute(
         () -> {
           try {
             context.run(step);
           } catch (InvalidFieldException e) {
-            StatusRuntimeException refusal = StatusProto.toStatusRuntimeException(e.toStatus());
-            close(refusal.getStatus(), requireNonNull(refusal.getTrailers()));
+            refuse(e);
           } catch (RuntimeException | Error e) {
             if (!cancelled) {
               LOG.error("{} failed", getMethodDescriptor().getFullMethodName(), e);

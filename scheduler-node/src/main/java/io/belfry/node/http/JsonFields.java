@@ -21,10 +21,14 @@ final class JsonFields {
       Map.of(
           "google.protobuf.Timestamp", "a time such as 2027-03-28T09:00:00Z",
           "google.protobuf.Duration", "seconds such as \"90s\" or \"0.5s\"",
-          "google.protobuf.FieldMask", "field names separated by commas");
+          "google.protobuf.FieldMask",
+              "field names separated by commas, in at most 4,096 characters");
 
   /** Parsing a number takes time that grows faster than its length. */
   private static final int MAX_NUMBER_LENGTH = 40;
+
+  /** Of a message in text. A mask that names every field of a schedule is a quarter of this. */
+  private static final int MAX_TEXT_FORM_LENGTH = 4_096;
 
   private JsonFields() {}
 
@@ -75,7 +79,8 @@ final class JsonFields {
     boolean plausible =
         switch (field.getJavaType()) {
           case STRING -> json.isString() && UTF_8.newEncoder().canEncode(text);
-          case BYTE_STRING, MESSAGE -> json.isString();
+          case BYTE_STRING -> json.isString();
+          case MESSAGE -> json.isString() && text.length() <= MAX_TEXT_FORM_LENGTH;
           default -> text.length() <= MAX_NUMBER_LENGTH;
         };
     if (!plausible) {

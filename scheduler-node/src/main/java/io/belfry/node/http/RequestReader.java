@@ -45,9 +45,18 @@ record RequestReader(Route route, String name, String uri) {
     }
   }
 
+  /** Whether so many bytes of a body are already too many, as the method takes none. */
+  boolean refuses(long bodyBytes) {
+    return bodyBytes > 0 && route.body().isEmpty();
+  }
+
+  static InvalidFieldException unwantedBody() {
+    return new InvalidFieldException("body", "this method takes none; use the URL");
+  }
+
   private Message.Builder bodyOf(Message.Builder request) {
     return switch (route.body()) {
-      case "" -> throw new InvalidFieldException("body", "this method takes none; use the URL");
+      case "" -> throw unwantedBody();
       case Route.WHOLE -> request;
       default -> request.getFieldBuilder(route.request().findFieldByName(route.body()));
     };

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.belfry.node.calls.Arrival;
 import io.belfry.node.calls.Arrival.Reception;
+import io.belfry.v1.ClusterServiceGrpc;
 import io.grpc.Grpc;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
@@ -29,6 +30,10 @@ public final class Admission {
   private static final String PUBLIC_API = "belfry.v1.";
   private static final String BETWEEN_NODES = "belfry.internal.";
 
+  /** Needs no credentials, so it must not draw on what signed-in callers share. */
+  private static final String SESSION =
+      ClusterServiceGrpc.getGetSessionMethod().getFullMethodName();
+
   /** These hold a thread, and gather pages from every shard. */
   private static final List<String> SEARCHES =
       List.of("List", "Explain", "BatchPause", "BatchResume", "GetOverview");
@@ -38,7 +43,7 @@ public final class Admission {
   private static final int MAX_WORKERS = 1_280;
   private static final int MAX_REQUEST_KIB = 8 << 10;
 
-  // Health and reflection.
+  // Health, reflection and the session.
   private static final int MAX_PROBES = 4_096;
   private static final int MAX_PROBE_KIB = 1;
 
@@ -121,7 +126,8 @@ public final class Admission {
   /** Null if the call has been refused. */
   private <Q, A> @Nullable AdmittedCall<Q, A> admit(ServerCall<Q, A> call, Object caller) {
     MethodDescriptor<Q, A> method = call.getMethodDescriptor();
-    boolean probe = !method.getFullMethodName().startsWith(PUBLIC_API);
+    String name = method.getFullMethodName();
+    boolean probe = !name.startsWith(PUBLIC_API) || name.equals(SESSION);
     boolean worker = !probe && !method.getType().clientSendsOneMessage();
     // Probes and workers pay for no memory, so that a flood of requests cannot cut them off.
     boolean pays = !probe && !worker;

@@ -197,6 +197,21 @@ class JsonApiTest {
     assertThat(send("POST /v1/schedules", padded, JSON)).startsWith("HTTP/1.1 200");
   }
 
+  @ParameterizedTest
+  @CsvSource({"Content-Length: 8000000, ''", "Transfer-Encoding: chunked, '8000\r\n{'"})
+  void anUnwantedBodyIsRefusedBeforeItEnds(String framing, String start) throws IOException {
+    try (Socket socket = connect()) {
+      write(socket, head("GET /v1/schedules", JSON, framing) + start);
+      assertThat(next(lines(socket), "{")).contains("this method takes none");
+    }
+  }
+
+  @Test
+  void aLongMaskIsRefused() throws IOException {
+    String body = "{\"updateMask\": \"" + "a,".repeat(2_048) + "a\"}";
+    assertRefused(send("POST /v1/schedules:batchUpdate", body, JSON), 400, "4,096 characters");
+  }
+
   @Test
   void aConnectionServesOneRequestAfterAnother() throws IOException {
     try (Socket socket = connect()) {

@@ -15,11 +15,14 @@ import io.belfry.client.Belfry;
 import io.belfry.node.calls.Arrival;
 import io.belfry.v1.BatchCreateSchedulesRequest;
 import io.belfry.v1.BatchSchedulesResponse;
+import io.belfry.v1.ClusterServiceGrpc;
 import io.belfry.v1.GetScheduleRequest;
+import io.belfry.v1.GetSessionRequest;
 import io.belfry.v1.HistoryServiceGrpc;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.ScheduleServiceGrpc;
 import io.belfry.v1.ScheduleServiceGrpc.ScheduleServiceFutureStub;
+import io.belfry.v1.Session;
 import io.belfry.v1.WatchRequest;
 import io.belfry.v1.WatchResponse;
 import io.belfry.wire.Exhausted;
@@ -82,13 +85,20 @@ class AdmissionTest {
             reply.onNext(WatchResponse.getDefaultInstance());
           }
         };
+    var cluster =
+        new ClusterServiceGrpc.ClusterServiceImplBase() {
+          @Override
+          public void getSession(GetSessionRequest request, StreamObserver<Session> reply) {
+            answer(reply, Session.getDefaultInstance());
+          }
+        };
     var builder =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .maxInboundMessageSize(16 * MIB);
     new Admission(new Limits(usual.schedules(), usual.firingsPerSecond(), 10, 0), refusals)
         .guard(
             builder,
-            List.of(schedules.bindService(), history.bindService()),
+            List.of(schedules.bindService(), history.bindService(), cluster.bindService()),
             (call, headers) -> new Arrival(null, Caller.INTERCEPTOR));
     server = builder.build().start();
   }
@@ -116,6 +126,22 @@ class AdmissionTest {
     other.cancel(true);
     gets.clear();
     await().until(() -> !greedy.getSchedule(GET).isCancelled() && gets.size() == 8);
+  }
+
+  @Test
+  void askingForTheSessionIsAProbe() throws Exception {
+    var channel = newChannel();
+    for (int i = 0; i < 8; i++) {
+      var unused = ScheduleServiceGrpc.newFutureStub(channel).getSchedule(GET);
+    }
+    await().until(() -> gets.size() == 8);
+
+    var cluster = ClusterServiceGrpc.newFutureStub(channel);
+    assertThat(cluster.getSession(GetSessionRequest.getDefaultInstance()).get(10, SECONDS))
+        .isEqualTo(Session.getDefaultInstance());
+    var padded = GetSessionRequest.parseFrom(batchOf(2_000).toByteString());
+    assertThat(failureOf(cluster.getSession(padded), INVALID_ARGUMENT))
+        .hasMessageContaining("1 KiB");
   }
 
   @Test
