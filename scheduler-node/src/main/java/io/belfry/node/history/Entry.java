@@ -46,6 +46,7 @@ final class Entry {
   private long dueMillis;
   private long fireMillis = Long.MIN_VALUE;
   private boolean scheduled;
+  private long skipCount;
   private byte @Nullable [] id;
 
   /** Throws if that part of the source is no event. */
@@ -92,6 +93,11 @@ final class Entry {
 
   boolean isScheduled() {
     return scheduled;
+  }
+
+  /** The due times of a skip's record so far. 0 for any other event. */
+  long skipCount() {
+    return skipCount;
   }
 
   long millisSinceDue() {
@@ -143,6 +149,7 @@ final class Entry {
         case SKIP -> {
           var skip = Skip.parseFrom(in.readByteArray());
           section = Section.SKIPS;
+          skipCount = skip.getCount();
           dueMillis = Millis.of(skip.getFirstDueTime());
           id = new byte[] {(byte) skip.getReasonValue(), (byte) skip.getCauseValue()};
         }

@@ -1,5 +1,7 @@
 package io.belfry.node.history;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.math.LongMath;
 import com.google.protobuf.util.Durations;
 import io.belfry.v1.Overview;
@@ -42,11 +44,19 @@ final class Tallies {
 
   private final Map<Row, Tally> fine = new HashMap<>();
 
-  /** The second is the event of the same run that came just before, if that is at hand. */
+  /** Skips whose record may have begun in an earlier write, with the tally that each goes to. */
+  private final Map<Entry, Tally> maybeGrown = new HashMap<>();
+
+  /** The second is the event of the same run or skip that came just before, if that is at hand. */
   void count(Entry entry, @Nullable Entry before) {
     Row row = Row.at(Names.namespaceOf(entry.schedule()), FINE_MILLIS, entry.place().millis());
     Tally tally = fine.computeIfAbsent(row, unused -> new Tally());
     tally.countOutcome(entry.section());
+    if (entry.skipCount() > 1 && before == null) {
+      maybeGrown.put(entry, tally);
+    } else if (entry.skipCount() > 0) {
+      tally.countSkipped(newlySkipped(entry, before));
+    }
     // A run may wait for its queue's permit and get it within the millisecond in which it fired.
     if (entry.isAtFireTime() && (before == null || !before.isAtFireTime())) {
       tally.countFiring();
@@ -56,7 +66,19 @@ final class Tallies {
     }
   }
 
+  /** A skip's record is written again whenever it grows, with its count so far. */
+  private static long newlySkipped(Entry skip, @Nullable Entry before) {
+    long growth = skip.skipCount() - (before == null ? 0 : before.skipCount());
+    return growth > 0 ? growth : skip.skipCount();
+  }
+
+  /** Once only, and before the database has the rows of these events. */
   void writeTo(WriteBatch batch, RocksDB db) throws RocksDBException {
+    for (var skip : maybeGrown.entrySet()) {
+      byte[] stored = db.get(requireNonNull(skip.getKey().runKey()));
+      Entry before = stored == null ? null : Entry.ofRunValue(stored);
+      skip.getValue().countSkipped(newlySkipped(skip.getKey(), before));
+    }
     var sums = new HashMap<Row, Tally>();
     fine.forEach(
         (row, tally) -> {

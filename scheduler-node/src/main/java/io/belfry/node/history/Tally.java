@@ -32,6 +32,10 @@ final class Tally {
     cells[FIRED]++;
   }
 
+  void countSkipped(long dueTimes) {
+    cells[SKIPPED] += dueTimes;
+  }
+
   void countLateness(long millis) {
     long late = Math.max(0, Math.min(millis, LATEST_MILLIS));
     add(TOTAL_LATENESS, late);
@@ -39,13 +43,12 @@ final class Tally {
     add(FIRST_BUCKET + bucketOf(late), 1);
   }
 
-  /** Counts an event of this {@link Section}, if it is an outcome or a skip. */
+  /** Counts an event of this {@link Section}, if it is an outcome. */
   void countOutcome(int section) {
     switch (section) {
       case RunState.RUN_STATE_SUCCEEDED_VALUE -> cells[SUCCEEDED]++;
       case RunState.RUN_STATE_FAILED_VALUE, RunState.RUN_STATE_UNKNOWN_VALUE -> cells[FAILED]++;
       case RunState.RUN_STATE_RETRYING_VALUE -> cells[RETRIED]++;
-      case Section.SKIPS -> cells[SKIPPED]++;
       default -> {}
     }
   }

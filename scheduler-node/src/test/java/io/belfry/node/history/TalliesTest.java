@@ -16,6 +16,7 @@ import io.belfry.v1.EventBatch;
 import io.belfry.v1.Overview;
 import io.belfry.v1.Run;
 import io.belfry.v1.RunState;
+import io.belfry.v1.Skip;
 import io.belfry.wire.Millis;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -89,6 +90,19 @@ class TalliesTest {
     assertThat(total.getFired()).isEqualTo(1_001);
     assertThat(Millis.of(total.getP99Lateness())).isBetween(990L, 990L * 5 / 4);
     assertThat(Millis.of(total.getMaxLateness())).isEqualTo(9_000);
+  }
+
+  @Test
+  void eachSkippedTimeCountsOnceHoweverItsRecordGrows() throws Exception {
+    write(skip("a/grows", 1, NOW - 60_000), skip("a/grows", 4, NOW - 60_000));
+    write(skip("a/grows", 6, NOW), skip("a/grows", 7, NOW), skip("a/paused", 100, NOW));
+
+    assertThat(read(HOUR, "a").getActivityList()).map(Activity::getSkipped).endsWith(4L, 103L);
+  }
+
+  private static Event skip(String name, long countSoFar, long time) {
+    var skip = Skip.newBuilder().setFirstDueTime(toTimestamp(NOW - 90_000)).setCount(countSoFar);
+    return Event.newBuilder().setSchedule(name).setTime(toTimestamp(time)).setSkip(skip).build();
   }
 
   private static Event published(String name, long fired) {
