@@ -50,8 +50,7 @@ final class Exceptions {
     }
     for (int i = 0; i < calendar.getDenyCount(); i++) {
       String text = calendar.getDeny(i);
-      entries.add(
-          parse(BusinessCalendar.cursor("deny", i, text), new Ruling("denied: " + text.strip())));
+      entries.add(parse(BusinessCalendar.cursor("deny", i, text), new Ruling(text.strip())));
     }
     // Later entries overwrite earlier ones, and the sort is stable: the shortest wins, then a
     // denial.

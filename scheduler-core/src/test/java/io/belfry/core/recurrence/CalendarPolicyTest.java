@@ -183,6 +183,16 @@ class CalendarPolicyTest {
   }
 
   @Test
+  void aNoteQuotesTheRuleThatDeniesItsTime() {
+    String day = "2027-01-18T00:00Z";
+    var calendar = Calendar.newBuilder().addDeny("2027-01-18 Holiday");
+    Preview preview =
+        Previews.of(timetable(timing("daily at 09:00"), day, calendar), millis(day), 1);
+    assertThat(preview.getTimes(0).getNotes(0))
+        .isEqualTo("dropped by the calendar: 2027-01-18 Holiday");
+  }
+
+  @Test
   void aPreviewCrossesADeniedWeekendOfAnyDensity() {
     String saturday = "2027-01-09T00:00Z";
     Preview preview =

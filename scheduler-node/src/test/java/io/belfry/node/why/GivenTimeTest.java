@@ -51,7 +51,7 @@ class GivenTimeTest {
           MISSED      | MISSED          | ''                    | missed during an outage | backfill default/report --from 2027-01-09T02:00:00Z --to 2027-01-11T02:00:00Z`
           OVERLAP     | OVERLAPPED      | overlapped the run 77 | because it overlapped the run 77. | --overlap buffer-one
           BUFFER_FULL | OVERLAPPED      | ''                    | were waiting already | backfill
-          CALENDAR    | CALENDAR_DENIED | denied: 01-10 Stocktake | denies it: "denied: 01-10 Stocktake". | trigger
+          CALENDAR    | CALENDAR_DENIED | 01-10 Stocktake | denies it: "01-10 Stocktake". | trigger
           PAUSED      | PAUSED          | ''                    | was paused by ops at 2027-01-08 17:00 CET. | backfill
           REQUESTED   | SKIPPED         | ''                    | on request | backfill
           OVERFLOW    | SKIPPED         | ''                    | more edits and pauses | backfill
