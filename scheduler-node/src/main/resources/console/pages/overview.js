@@ -89,7 +89,7 @@ function figures({ totals, activity, activityTotal: total = {}, activityUnavaila
     duration ? measuredText(durationMillis(duration)) : "–";
   return html`<div class="figures">
     ${figure("Schedules", countText(totals.schedules), `${countText(totals.paused)} paused · ${counted(totals.openRuns, "open run")}`, { href: link("schedules") })}
-    ${figure("Firing rate", known(rateText(activity.slice(-2), time)), `In all ${compactText(total.fired)} fired, ${counted(total.skipped, "skip")}`)}
+    ${figure("Mean firing rate", known(rateText(activity, time)), `In all ${compactText(total.fired)} fired, ${compactText(total.skipped)} skipped`)}
     ${figure("Lateness, p99", lateness(total.p99Lateness), total.maxLateness ? `Mean ${lateness(total.meanLateness)} · worst ${lateness(total.maxLateness)}` : "Nothing came due")}
     ${figure("Failed runs", known(countText(total.failed)), `${counted(total.retried, "attempt")} retried`, { tone: total.failed > 0 && "bad" })}
     ${figure(

@@ -54,14 +54,18 @@ const DURATION = {
       : undefined,
 };
 
+/** @param {Values} values */
+const zoneOf = (values) => values["timing.zone"].trim() || session.cluster?.defaultZone;
+/** @param {string | undefined} instant @param {string} zone */
+const shownIn = (instant, zone) => (instant ? wallClock(instant, zone).replace(/:00$/, "") : "");
+/** The key of the stored instant behind a time field. It holds null once the user has changed the field. @param {string} path */
+const instantKey = (path) => `${path}.instant`;
+
 /** @type {Kind} */
 const TIME = {
-  read: (instant, schedule) =>
-    instant ? wallClock(instant, schedule.timing.zone).replace(/:00$/, "") : "",
-  write: (local, _, values) =>
-    local
-      ? fromWallClock(local, values["timing.zone"].trim() || session.cluster?.defaultZone)
-      : undefined,
+  read: (instant, schedule) => shownIn(instant, schedule.timing?.zone),
+  write: (local, path, values) =>
+    values[instantKey(path)] || (local ? fromWallClock(local, zoneOf(values)) : undefined),
 };
 
 /** @type {Kind} */
@@ -137,6 +141,8 @@ const FIELDS = [
   ["policies.onNonconforming", NAMES, hasCalendar],
 ];
 
+const TIMES = FIELDS.filter(([, kind]) => kind === TIME).map(([path]) => path);
+
 /** @param {string} path @param {string} description @returns {never} */
 function refuse(path, description) {
   throw invalid(path, description);
@@ -149,7 +155,25 @@ const valueAt = (schedule, path) =>
 /** @param {Message} schedule @returns {Values} */
 export function toValues(schedule) {
   const values = FIELDS.map(([path, kind]) => [path, kind.read(valueAt(schedule, path), schedule)]);
-  return { target: schedule.topic ? "topic" : "handler", ...Object.fromEntries(values) };
+  const instants = TIMES.map((path) => [instantKey(path), valueAt(schedule, path) ?? ""]);
+  return {
+    target: schedule.topic ? "topic" : "handler",
+    ...Object.fromEntries([...values, ...instants]),
+  };
+}
+
+/**
+ * Keeps each time that the user has left alone at its instant, and shows it in the form's zone.
+ * @param {import("../../core/form.js").Form} form
+ * @param {string} [changed] The key that the user has just changed.
+ */
+export function alignTimes({ initial, values }, changed) {
+  for (const path of TIMES) {
+    const key = instantKey(path);
+    const shown = shownIn(initial[key], zoneOf(values));
+    if (path === changed) values[key] = values[path] === shown ? initial[key] : null;
+    else if (values[key] !== null) values[path] = shown;
+  }
 }
 
 /**

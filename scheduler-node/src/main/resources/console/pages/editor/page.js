@@ -17,7 +17,7 @@ import { MonthView } from "../../parts/month.js";
 import { toast } from "../../parts/overlays.js";
 import { pageOf } from "../../parts/values.js";
 import { trail } from "../schedule/page.js";
-import { changes, toValues } from "./draft.js";
+import { alignTimes, changes, toValues } from "./draft.js";
 import {
   boundsSection,
   extrasSection,
@@ -87,6 +87,7 @@ class Editor {
     );
     this.form.check = () => (this.#month.query.loading ? undefined : this.#month.query.error);
     this.form.onChange = (key) => {
+      alignTimes(this.form, key);
       if (key === "namespace") {
         this.form.values["timing.calendar"] = "";
         this.#calendars.changed(TYPING_PAUSE);
@@ -145,6 +146,7 @@ class Editor {
   async #reload() {
     this.#stored = await get(pathOf("schedules", this.#stored?.name));
     this.form.rebase({ ...this.form.initial, ...toValues(this.#stored) });
+    alignTimes(this.form);
     this.#when = whenFields(this.form);
     this.#month.changed();
   }

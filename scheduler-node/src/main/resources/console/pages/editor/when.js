@@ -147,17 +147,25 @@ export function whenFields(form) {
   });
   parts.onChange = () => form.set(EXPRESSION, MODES[mode].spell(parts.values));
 
-  /** Each form keeps what was typed into it, and "Other" takes over whatever is there. @param {string} next */
+  /** @type {Record<string, Values>} The expression and dialect with which each form was left. */
+  const kept = {};
+
+  /** A form that is opened for the first time takes over what is there, if it can. @param {string} next */
+  function firstValues(next) {
+    const { read, spell, typed } = MODES[next];
+    const taken = read(form.values[EXPRESSION]);
+    Object.assign(parts.values, taken);
+    return {
+      [EXPRESSION]: spell(parts.values),
+      [DIALECT]: typed && taken ? form.values[DIALECT] : "",
+    };
+  }
+
+  /** @param {string} next */
   function switchTo(next) {
-    const current = form.values[EXPRESSION];
-    Object.assign(
-      parts.values,
-      { [mode === "cron" ? "cron" : "other"]: current, other: current },
-      MODES[next].read(current),
-    );
+    kept[mode] = { [EXPRESSION]: form.values[EXPRESSION], [DIALECT]: form.values[DIALECT] };
     mode = next;
-    if (!MODES[next].typed) form.set(DIALECT, "");
-    parts.onChange(next);
+    Object.entries(kept[next] ?? firstValues(next)).forEach(([key, value]) => form.set(key, value));
   }
 
   return () => {

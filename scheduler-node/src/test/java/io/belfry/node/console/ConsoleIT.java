@@ -2,11 +2,13 @@ package io.belfry.node.console;
 
 import static io.belfry.node.console.ConsoleNode.tokenOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.protobuf.util.Timestamps;
 import io.belfry.client.Belfry;
 import io.belfry.client.ScheduleBuilder;
 import io.belfry.v1.Calendar;
+import io.belfry.v1.Dialect;
 import io.belfry.v1.Policies;
 import io.belfry.v1.Schedule;
 import io.belfry.v1.Timing;
@@ -16,6 +18,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -133,6 +136,82 @@ class ConsoleIT {
     var expected = theirs.toBuilder();
     expected.getPoliciesBuilder().setMaxAttempts(7);
     assertThat(definition(belfry.get("delicate"))).isEqualTo(definition(expected.build()));
+  }
+
+  @Test
+  void otherTabsAndAnotherZoneLeaveTheRestOfTheTimingAlone() {
+    var timing =
+        Timing.newBuilder()
+            .setExpression("RRULE:FREQ=DAILY;BYHOUR=9")
+            .setDialect(Dialect.DIALECT_RRULE)
+            .setZone("UTC")
+            .setStartTime(Timestamps.fromMillis(4_000_000_000_123L));
+    belfry.create(echo("moving").when(timing.build()).build());
+    openAs("editor", "schedules/default/moving/edit");
+    List.of("Cron", "Interval", "Other").forEach(browser::click);
+    browser.type("Time zone", "Asia/Tokyo");
+    assertThat(browser.find("Start").getDomProperty("value")).isEqualTo("2096-10-02T16:06:40");
+    browser.click("Save changes");
+    browser.see("Saved default/moving");
+
+    assertThat(belfry.get("moving").getTiming())
+        .extracting(
+            Timing::getExpression, Timing::getDialect, Timing::getStartTime, Timing::getZone)
+        .containsExactly(
+            timing.getExpression(), timing.getDialect(), timing.getStartTime(), "Asia/Tokyo");
+  }
+
+  @Test
+  void anEditorSkipsAFiringRedrivesAndEditsACalendar() {
+    var times = belfry.create(echo("skippy").build()).getStatus().getNextTimesList();
+    openAs("editor", "schedules/default/skippy");
+    browser.click("Skip next…");
+    browser.click("Skip it");
+    browser.see("The next firing is skipped");
+    assertThat(belfry.get("skippy").getStatus().getNextTimes(0)).isEqualTo(times.get(1));
+
+    belfry.create(Belfry.schedule("doomed").handler("fail").maxAttempts(1).build());
+    belfry.triggerAndWait("doomed");
+    browser.open("dead-letters?schedule=default%2Fdoomed");
+    browser.click("Run again");
+    browser.see("Running 1 dead letter of default/doomed again");
+
+    belfry.calendars().create(calendar("feasts", "12-25"));
+    browser.open("calendars/default/feasts");
+    browser.type("Permitted days", "Mon-Fri");
+    browser.click("Save changes");
+    browser.see("Saved default/feasts");
+    assertThat(belfry.calendars().get("feasts"))
+        .extracting(Calendar::getDaysList, Calendar::getDenyList)
+        .containsExactly(List.of("Mon-Fri"), List.of("12-25"));
+
+    browser.open("?window=86400s");
+    browser.soon("a day's mean", ConsoleIT::assertRateIsOfADay);
+  }
+
+  private static void assertRateIsOfADay() {
+    var figure =
+        Pattern.compile("([\\d.]+)/h\\s+In all (\\d+) fired").matcher(browser.texts("main").get(0));
+    assertThat(figure.find()).isTrue();
+    assertThat(Double.parseDouble(figure.group(1)))
+        .isCloseTo(Integer.parseInt(figure.group(2)) / 24.0, within(0.1));
+  }
+
+  @Test
+  void anAdminPausesAQueueAndCancelsTheRunThatItHolds() {
+    openAs("admin", "queues/default/stalled");
+    browser.click("Pause");
+    browser.see("Paused default/stalled", "its runs wait");
+    assertThat(belfry.queues().get("stalled").getPaused()).isTrue();
+
+    belfry.create(echo("stuck").handler("echo", "stalled").build());
+    String run = belfry.trigger("stuck").getFiringId();
+    browser.open("schedules/default/stuck");
+    browser.click(run.substring(0, 8));
+    browser.click("Cancel run…");
+    browser.click("Cancel the run");
+    browser.see("Cancelled 1 run");
+    assertThat(belfry.get("stuck").getStatus().getOpenRuns()).isZero();
   }
 
   @Test
