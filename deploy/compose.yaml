@@ -43,7 +43,7 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     environment: {<<: *node-settings, BELFRY_ADVERTISE: node-1}
-    ports: ["127.0.0.1:7420:7420"]
+    ports: ["127.0.0.1:7420:7420", "127.0.0.1:7421:7421"]
   node-2:
     <<: *node
     environment: {<<: *node-settings, BELFRY_ADVERTISE: node-2}
