@@ -176,6 +176,7 @@ final class Attempts {
   private void moveOn(OpenRun run, RunState end, long now) {
     Entry entry = revisions.entryOf(run);
     context.agenda().release(entry);
+    context.agenda().contention.workFor(entry.namespace.name, now);
     Walk.afterRun(context, entry, run, end, now);
   }
 

@@ -293,6 +293,7 @@ public final class Shard {
   /** Returns its cost, in bytes of the transaction. */
   private long visit(Entry entry, long now) {
     long before = transaction.bytes();
+    agenda.contention.workFor(entry.namespace.name, now);
     try {
       Schedule schedule = entry.definition().getSchedule();
       new Walk(context, entry, schedule, now).advance();

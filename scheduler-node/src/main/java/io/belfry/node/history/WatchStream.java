@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
@@ -31,6 +32,10 @@ final class WatchStream implements Runnable {
 
   /** A watch that matches nothing still gets new tokens, lest retention overtake its last one. */
   private static final Duration TOKEN_REFRESH = Duration.ofSeconds(30);
+
+  /** However many watches there are, their own work takes half of the cores at most. */
+  private static final Semaphore CORES =
+      new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
   private final HistoryTopic topic;
   private final String name;
@@ -72,7 +77,7 @@ final class WatchStream implements Runnable {
   }
 
   private StatusRuntimeException streamToItsEnd() {
-    try (var reader = new HistoryReader(topic, name, MAX_RECORDS, MAX_FETCH_BYTES)) {
+    try (var reader = inTurn(() -> new HistoryReader(topic, name, MAX_RECORDS, MAX_FETCH_BYTES))) {
       stream(reader);
       return gone();
     } catch (OffsetOutOfRangeException e) {
@@ -99,7 +104,7 @@ final class WatchStream implements Runnable {
     send(start);
     while (reader.description().id().equals(id)) {
       for (var record : reader.poll()) {
-        List<Event> events = matching(record.value());
+        List<Event> events = inTurn(() -> matching(record.value()));
         if (unsent.size() + events.size() > WorkerProtocol.MAX_BATCH) {
           send(new Bookmark(id, offsets));
         }
@@ -110,6 +115,19 @@ final class WatchStream implements Runnable {
       if (!unsent.isEmpty() || System.nanoTime() - sentNanos > TOKEN_REFRESH.toNanos()) {
         send(new Bookmark(id, offsets));
       }
+    }
+  }
+
+  private interface Work<T> {
+    T get() throws InterruptedException;
+  }
+
+  private static <T> T inTurn(Work<T> work) throws InterruptedException {
+    CORES.acquire();
+    try {
+      return work.get();
+    } finally {
+      CORES.release();
     }
   }
 

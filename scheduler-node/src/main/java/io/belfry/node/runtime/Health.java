@@ -1,5 +1,7 @@
 package io.belfry.node.runtime;
 
+import static java.util.Objects.requireNonNull;
+
 import io.belfry.node.log.BrokerProbe;
 import io.belfry.node.log.BrokerTime;
 import io.belfry.node.log.KafkaSettings;
@@ -35,6 +37,7 @@ public final class Health implements AutoCloseable {
   private final Thread thread = new Thread(this::recover, "belfry-health");
   private volatile @Nullable String problem = STARTING;
   private volatile long skewMillis;
+  private volatile @Nullable BrokerTime lastProbe;
 
   public Health(KafkaSettings kafka, String nodeId, Duration maxClockSkew) {
     this.kafka = kafka;
@@ -66,6 +69,11 @@ public final class Health implements AutoCloseable {
   void doubt(String reason) {
     set(reason);
     doubts.release();
+  }
+
+  /** For a shard that has made no commit yet, by the latest probe. A well node has had one. */
+  long checkedNow() {
+    return checkedNow(requireNonNull(lastProbe));
   }
 
   /** The wall clock's time, or {@link WrongClockException} if the broker's says otherwise. */
@@ -110,7 +118,7 @@ public final class Health implements AutoCloseable {
   /** Only for the metric: one broker's fault is no reason for every node to withdraw. */
   private void readSkew() throws InterruptedException {
     try {
-      checkedNow(BrokerProbe.probe(kafka, nodeId));
+      checkClock();
     } catch (InterruptException e) {
       throw e;
     } catch (WrongClockException | KafkaException e) {
@@ -120,7 +128,7 @@ public final class Health implements AutoCloseable {
 
   private boolean probe() throws InterruptedException {
     try {
-      checkedNow(BrokerProbe.probe(kafka, nodeId));
+      checkClock();
       return true;
     } catch (InterruptException e) {
       throw e;
@@ -130,6 +138,12 @@ public final class Health implements AutoCloseable {
       set("it cannot write to Kafka: " + e.getMessage());
     }
     return false;
+  }
+
+  private void checkClock() throws InterruptedException {
+    BrokerTime reading = BrokerProbe.probe(kafka, nodeId);
+    checkedNow(reading);
+    lastProbe = reading;
   }
 
   private synchronized void set(@Nullable String reason) {

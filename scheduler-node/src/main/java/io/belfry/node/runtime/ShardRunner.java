@@ -88,7 +88,9 @@ final class ShardRunner {
     return view;
   }
 
-  /** Whether it has lately had more work than one transaction holds, or a bulk of commands. */
+  /**
+   * Whether it has lately had more work than one transaction holds, bulk commands or a handover.
+   */
   boolean isBehind() {
     return busyUntilNanos - System.nanoTime() > 0;
   }
@@ -218,6 +220,7 @@ final class ShardRunner {
   }
 
   private boolean isFiredElsewhere() {
+    noteBusy();
     tail.follow(Duration.ZERO);
     return tail.hasJustAdvanced();
   }
@@ -230,7 +233,9 @@ final class ShardRunner {
             .setAddress(held.getAddress())
             .setShardCount(services.cluster().shards())
             .build();
-    var tenure = new Tenure(number, services, tail.state(), claim, writer, mailbox, this::show);
+    var tenure =
+        new Tenure(
+            number, services, tail.state(), claim, writer, mailbox, this::show, turn.isHandover());
     try (tenure) {
       owner = true;
       services.metrics().tookOver();
@@ -247,8 +252,12 @@ final class ShardRunner {
   private void show(ShardView next) {
     view = next;
     if (next.work().behind()) {
-      busyUntilNanos = System.nanoTime() + BURST_TAIL.toNanos();
+      noteBusy();
     }
+  }
+
+  private void noteBusy() {
+    busyUntilNanos = System.nanoTime() + BURST_TAIL.toNanos();
   }
 
   private void readCommitted() {

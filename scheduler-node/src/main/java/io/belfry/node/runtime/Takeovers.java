@@ -32,6 +32,11 @@ final class Takeovers {
       this.held = held;
     }
 
+    /** Whether the last owner fires until it is fenced. */
+    boolean isHandover() {
+      return held;
+    }
+
     @Override
     public void close() {
       if (held) {

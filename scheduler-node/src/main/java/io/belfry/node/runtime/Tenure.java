@@ -77,7 +77,12 @@ final class Tenure implements AutoCloseable {
   private int commandsInRound;
   private long targetsVersion = -1;
 
-  /** Commits the claim. The writer has fenced, and the state has been read to its end. */
+  /**
+   * Commits the claim. The writer has fenced, and the state has been read to its end.
+   *
+   * @param fireAtOnce whether what is due goes out with the claim, which a broken target can then
+   *     fail
+   */
   Tenure(
       int number,
       Services services,
@@ -85,7 +90,8 @@ final class Tenure implements AutoCloseable {
       Claim claim,
       ShardWriter writer,
       Mailbox mailbox,
-      Consumer<ShardView> onRound) {
+      Consumer<ShardView> onRound,
+      boolean fireAtOnce) {
     this.number = number;
     this.services = services;
     this.state = state;
@@ -94,6 +100,9 @@ final class Tenure implements AutoCloseable {
     this.onRound = onRound;
     shard = new Shard(state, claim, services.settings(number), services.allowedTargets(), uids());
     try {
+      if (fireAtOnce) {
+        shard.fireDue(services.health().checkedNow());
+      }
       lastReceipt = commit();
     } catch (RuntimeException e) {
       shard.release();
