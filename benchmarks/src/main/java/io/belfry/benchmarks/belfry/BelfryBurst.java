@@ -46,7 +46,7 @@ public final class BelfryBurst implements Burst.Subject {
         schedules.count(),
         i -> schedule(schedules.name(i), due, daily),
         made -> {
-          if (daily && Millis.of(made.getCreateTime()) >= due.toEpochMilli()) {
+          if (daily && Millis.of(made.getStatus().getNextTimes(0)) > due.toEpochMilli()) {
             dueTomorrow.add(schedule(made.getName(), due, false));
           }
         });
